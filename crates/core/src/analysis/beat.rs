@@ -68,16 +68,18 @@ impl Beat {
     }
 }
 
-/// A cell that is listed has to be kept and drawn, so it counts for more than one that is searched.
+/// The work that is charged for each cell of a lap. It has to be kept and drawn, so it counts for
+/// more than a searched cell.
 const LISTING: usize = 10;
 
+/// Follows a patrol from place to place by its routes, without running the simulation.
 struct Patrol<'a, 'n> {
     router: &'a mut Router<'n>,
     agent: &'a AgentSpec,
     cell: Cell,
-    /// With the keys that it holds now.
+    /// The agent's profile, with the keys that it holds by now.
     profile: Profile,
-    /// The cells that may still be searched or listed. With none left, it can get nowhere.
+    /// The cells that may still be searched or listed. At 0, every further trip fails.
     work: usize,
 }
 
@@ -87,7 +89,8 @@ impl<'a, 'n> Patrol<'a, 'n> {
         Self { cell, profile: router.navigator.profile_of(agent), router, agent, work }
     }
 
-    /// Walks laps until it is where one has begun, with the same keys.
+    /// Walks laps until one ends on a cell and with keys that a lap has started with, and returns
+    /// that lap.
     fn settle(&mut self) -> Beat {
         let agent = self.agent;
         if agent.patrol.is_empty() {
@@ -124,7 +127,8 @@ impl<'a, 'n> Patrol<'a, 'n> {
                 (beat.is_broken, has_skipped) = (true, true);
                 continue;
             };
-            // A patrol that turns back for want of a way does not pause twice where it stands.
+            // After skipping a place, a patrol whose next place is where it stands does not pause
+            // there again.
             if std::mem::take(&mut has_skipped) && route.path.len() == 1 {
                 continue;
             }

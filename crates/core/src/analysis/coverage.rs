@@ -53,8 +53,8 @@ impl Coverage {
     }
 }
 
-/// Every straight leg that an agent may walk by itself. Where it has no way to face, as between two
-/// portals, there is a leg of no length for one that sees all round.
+/// Every straight leg that an undisturbed agent may walk. An agent that sees all round also gets a
+/// leg of no length at its start and at each portal's exit, where it may have no direction.
 fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, Cell)> {
     let navigator = router.navigator;
     let mut at = (start, navigator.profile_of(agent));

@@ -1,25 +1,27 @@
-//! The long run of a Markov chain, by taking its states out one at a time.
+//! The long-run distribution of a Markov chain, by eliminating its states one at a time.
 //!
-//! Taking a state out passes the chance of going to it on to where it leads. What is left at the
-//! end is one state for each trap, and the chance of getting from the start to each. Putting the
-//! states back in reverse gives each one's visits, relative to its trap's last state. Nothing is
-//! subtracted and nothing is iterated, so periodic chains and tiny chances come out right
-//! (the method of Grassmann, Taksar and Heyman).
+//! Eliminating a state passes the chance of going to it on to the states that it leads to. What is
+//! left at the end is one state for each trap (closed recurrent class), and the chance of getting
+//! from the start to each. Putting the states back in reverse gives each one's visits, relative to
+//! its trap's last state. Nothing is subtracted and nothing is iterated, so periodic chains and
+//! tiny chances come out right (the method of Grassmann, Taksar and Heyman).
 //!
 //! Where far places are linked at random, as by thousands of portals, the rows grow until each
 //! state leads to every other. But such a chain mixes quickly, so the rest of it is iterated.
 //!
-//! None of that is needed if each way is taken as often as the way back, as among links that nobody has weighted.
+//! Neither method is needed if the chain is in detailed balance, as it is among links that nobody
+//! has weighted.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use pathfinding::prelude::bfs_reach;
 
-/// The states that one leads to, in order, with their chances.
+/// A sparse row of the transition matrix: the states that one state leads to, in order, with their
+/// chances.
 pub(super) type Row = Vec<(usize, f64)>;
 
-/// One way for a run to end up.
+/// A closed recurrent class: states that a run never leaves, with the chance that it ends up in them.
 #[derive(Debug)]
 pub(super) struct Trap {
     pub(super) chance: f64,
@@ -36,10 +38,11 @@ impl Trap {
     }
 }
 
-/// Keeps a way that is very unlikely from becoming no way at all.
+/// Keeps a very unlikely transition from underflowing to no transition at all.
 const TINY: f64 = 1e-300;
 
-/// How many ways may be added to the rows before iteration is tried, and in all.
+/// How many transitions elimination may add to the rows: before iteration is tried, and then after
+/// that has failed.
 const WAYS: [usize; 2] = [2_000_000, 30_000_000];
 
 /// The traps that a run from `start` can end up in. `None` if the chain is too tangled to be
@@ -119,9 +122,9 @@ fn log_of_sum(logs: impl Iterator<Item = f64> + Clone) -> f64 {
     most + libm::log(logs.map(|log| libm::exp(log - most)).sum())
 }
 
-/// Takes out every state that leads on, least connected first, which keeps the rows short. Lists
-/// each in `taken` with the states that led to it then, and its visits for one visit to each of those.
-/// False if it stopped because that added more than `most` ways.
+/// Eliminates every state that leads to another, shortest row first, which keeps the rows short.
+/// Lists each in `taken` with the states that led to it then, and its visits for one visit to each
+/// of those. Returns false if it stopped because it had added more than `most` transitions.
 fn take_out(rows: &mut [Row], source: usize, most: usize, taken: &mut Vec<(usize, Row)>) -> bool {
     let mut before = vec![Vec::new(); rows.len()];
     for (from, row) in rows.iter_mut().enumerate() {
@@ -161,7 +164,7 @@ fn take_out(rows: &mut [Row], source: usize, most: usize, taken: &mut Vec<(usize
             arrivals.push((from, rate));
         }
         taken.push((state, arrivals));
-        // Most entries are stale by now.
+        // A state is queued again whenever its row changes, so by now most entries are stale.
         if queue.len() > 8 * source {
             queue = by_length(rows);
         }

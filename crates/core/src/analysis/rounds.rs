@@ -1,4 +1,5 @@
-//! What an agent's own rounds come to: the keys that a walker picks up, and the order of a beat.
+//! What the checks and reports share about an undisturbed agent: the keys that a walker picks up,
+//! and the order of a beat.
 
 use crate::grid::{Cell, Grid, Keys};
 use crate::level::{AgentSpec, Repeat};

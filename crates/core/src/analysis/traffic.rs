@@ -76,7 +76,7 @@ impl Traffic {
         });
         let traps = long_run(rows, from.index()).ok_or(TooMany::Tangles)?;
 
-        // Time in each room, as the cells that the walker could go in it.
+        // The time in each room, measured as the distance that the walker could go in that time.
         let mut spent = vec![0.0; traffic.rooms.len()];
         let mut flow_numbers = FxHashMap::default();
         for trap in traps {

@@ -1,4 +1,5 @@
-//! The waypoint graph as one agent meets it: its links, its sequences, and why there is none.
+//! The waypoint graph for one profile: its links, the sequences of waypoints along them, and the
+//! reason when no sequence joins two waypoints.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -14,8 +15,8 @@ use crate::waypoints::{Link, Links, WaypointId};
 /// The most profiles that links and sequences are kept for.
 const MOST_CACHES: usize = 512;
 
-/// The level's links, each with what it costs an agent and what is in its way. A big agent meets them
-/// as a small one does.
+/// The level's links, each with its cost and its obstacle for one profile. The profile's size is
+/// ignored, so a big agent has the same links as a small one.
 #[derive(Clone, Copy)]
 pub(crate) struct AgentGraph<'a> {
     pub(super) navigator: &'a Navigator,
@@ -58,7 +59,7 @@ impl<'a> AgentGraph<'a> {
         Arc::clone(all.entry(self.profile).or_default())
     }
 
-    /// Lends all the links, which are traced as they are asked for.
+    /// Calls `work` with the profile's links, each of which is traced on the grid when it is asked for.
     pub(crate) fn with_links<T>(self, work: impl FnOnce(Links<'_>) -> T) -> T {
         let finder = self.finder();
         let own = (self.profile != Profile::PLAIN).then(|| finder.grid());
@@ -89,14 +90,16 @@ impl<'a> AgentGraph<'a> {
         legs
     }
 
-    /// The sequence on which no key is fetched: the author's own while none of its links is
-    /// blocked, and else the cheapest, with the fewest waypoints among equals.
+    /// The sequence of waypoints between two waypoints, fetching no key. It is the author's pinned
+    /// sequence while none of its links is blocked, and otherwise the cheapest, with the fewest
+    /// waypoints among equals.
     pub(super) fn sequence(self, from: WaypointId, to: WaypointId) -> Option<Vec<WaypointId>> {
         let cheapest = || self.with_links(|links| self.cache().sequences.between(links, from, to));
         self.pinned(from, to).cloned().or_else(cheapest)
     }
 
-    /// The author's own sequence, unless one of its links is blocked.
+    /// The sequence that the author has pinned between two waypoints, unless one of its links is
+    /// blocked.
     pub(super) fn pinned(self, from: WaypointId, to: WaypointId) -> Option<&'a Vec<WaypointId>> {
         self.navigator.pins().get(&(from, to)).filter(|pin| self.is_open(pin))
     }
@@ -108,7 +111,7 @@ impl<'a> AgentGraph<'a> {
         })
     }
 
-    /// What that [sequence](Self::sequence) costs.
+    /// The cost of the [sequence](Self::sequence) between two waypoints, which may be a pinned one.
     pub(super) fn cost(self, from: WaypointId, to: WaypointId) -> Option<f64> {
         let Some(pinned) = self.pinned(from, to) else { return self.least_cost(from, to) };
         let cost = |&[from, to]: &[WaypointId; 2]| {
@@ -117,7 +120,7 @@ impl<'a> AgentGraph<'a> {
         pinned.array_windows().map(cost).sum()
     }
 
-    /// What the cheapest sequence costs on which no key is fetched.
+    /// The cost of the cheapest sequence that fetches no key, ignoring pinned ones.
     pub(super) fn least_cost(self, from: WaypointId, to: WaypointId) -> Option<f64> {
         self.with_links(|links| self.cache().sequences.cost(links, from, to))
     }
@@ -158,7 +161,8 @@ impl<'a> AgentGraph<'a> {
         if self.profile != Profile::PLAIN {
             self.with_links(|own| links.iter_mut().for_each(|link| *link = own.retrace(link)));
         }
-        // Every link either way, at a cost for what is wrong with taking it so.
+        // Allow every link in both directions, with a penalty for each thing that is wrong with
+        // taking it. The first penalised link on the cheapest sequence is then the one to blame.
         let mut ways = vec![Vec::new(); self.navigator.waypoints().len()];
         for link in &links {
             let penalty = if usable(link) { 0 } else { UNUSABLE };

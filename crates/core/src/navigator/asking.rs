@@ -51,7 +51,7 @@ impl Navigator {
     /// Another name for [`route`](Self::route).
     ///
     /// # Errors
-    /// As that does.
+    /// As [`route`](Self::route) does.
     pub fn find_route(
         &self,
         from: impl Into<Place>,
@@ -61,8 +61,8 @@ impl Navigator {
         self.route(from, to, options)
     }
 
-    /// Every cell that can be reached from a place for at most a cost, which may be infinite. Of the
-    /// options, those that say how the agent moves count.
+    /// Every cell that can be reached from a place for at most `cost`, which may be infinite. Only
+    /// the options that say how the agent moves are used: agent, size, keys and turn cost.
     ///
     /// # Errors
     /// If the place, the agent or a key is not in the level.
@@ -112,8 +112,8 @@ impl Navigator {
         Entry::of(self, from, to)
     }
 
-    /// The lookups for an agent's size, costs and keys, or else for a plain one. They lead to a room from every
-    /// cell that has a way there.
+    /// The lookup tables for an agent's size, costs and keys, or for a plain agent if none is
+    /// given. They lead to a room from every cell that has a way there.
     ///
     /// # Errors
     /// If they would be too large, or take too long to make.
@@ -138,8 +138,9 @@ impl Navigator {
         Overview::of(self)
     }
 
-    /// The edit that writes out all that was found as the author's own. It changes no room and no
-    /// route, it fixes the found names, and after it there is nothing more to find.
+    /// The edit that adds every found waypoint, room and link to the level's settings, as if the
+    /// author had written them. It changes no room and no route, it makes the found names
+    /// permanent, and after it there is nothing more to find.
     ///
     /// # Errors
     /// If that is more than a million links, or more waypoints than a level may list.
@@ -147,7 +148,7 @@ impl Navigator {
         write_out::found(self)
     }
 
-    /// Lends a router with memory that no other thread is using.
+    /// Calls `work` with a router whose memory no other thread is using.
     pub(crate) fn with_router<T>(&self, work: impl FnOnce(&mut Router<'_>) -> T) -> T {
         let mut memory = self.spare_memory.lock().pop().unwrap_or_default();
         let result = work(&mut Router::new(self, &mut memory));
@@ -160,7 +161,7 @@ impl Navigator {
         self.with_router(|router| router.nearest_waypoint(cell, Profile::PLAIN))
     }
 
-    /// Options with their names looked up.
+    /// Resolves the agent and the key names in `options`.
     pub(super) fn routing(&self, options: &RouteOptions) -> Result<Routing, PlaceError> {
         let spec = options.agent.as_deref().map(|name| self.agent_named(name)).transpose()?;
         let mut profile = spec.map_or(Profile::PLAIN, |spec| self.profile_of(spec));
@@ -211,7 +212,7 @@ impl Navigator {
         }
     }
 
-    /// An itinerary with the names of what it passes.
+    /// Turns an itinerary into a public [`Route`], by naming its waypoints, portals, keys and maps.
     fn named(&self, itinerary: Itinerary, mode: Mode, goal: Place) -> Route {
         let Itinerary { outcome, path, stops, portals, keys, cost, expanded, reason, .. } =
             itinerary;

@@ -10,6 +10,8 @@ use crate::waypoints::WaypointId;
 const MOST_ALTERNATIVES: usize = 12;
 
 impl Router<'_> {
+    /// The table route for one leg. If the links give none, the agent goes over the grid instead,
+    /// unless [the author's links are what bars it](Self::is_barred_by_links).
     pub(super) fn by_table(&mut self, trip: Trip, profile: Profile) -> Itinerary {
         let rooms = self.navigator.room_at(trip.from).zip(trip.room);
         let joined = rooms.and_then(|rooms| self.join_entry(trip.from, rooms, profile));
@@ -48,7 +50,8 @@ impl Router<'_> {
         let (first, last) = self.ends_on_graph(trip, profile)?;
         let mut sequence = without_doubling_back(graph, trip, first, last)
             .ok_or_else(|| graph.explain(first, last, |link| link.blocked_at.is_none()))?;
-        // A goal that lies on the last leg is not walked past, to be come back to.
+        // If the goal lies on the last leg, stop there, and don't walk on to the last waypoint and
+        // back.
         if let Some([before, end]) = sequence.last_chunk().map(|leg| leg.map(|id| graph.cell(id)))
             && end != trip.to
             && grid.portal_cost(before, end).is_none()
@@ -62,8 +65,8 @@ impl Router<'_> {
     /// Whether the author's links are what bars a trip: they don't join its waypoints even for an
     /// ordinary agent with every key, though the floor does.
     ///
-    /// Links are made for such an agent. One that swims, lacks a key or stands between two ledges may
-    /// have a way that they don't show, and takes it.
+    /// Links are made for that ordinary agent. An agent that swims, lacks a key or stands between
+    /// two ledges may have a way that the links don't show, and is allowed to take it.
     fn is_barred_by_links(&mut self, trip: Trip, profile: Profile) -> bool {
         let (navigator, settings) = (self.navigator, self.navigator.level.settings());
         if settings.find && settings.links.is_empty() {
@@ -78,16 +81,17 @@ impl Router<'_> {
             && self.find(from, to, ordinary).is_found()
     }
 
-    /// Whether a trip starts in a pocket of floor that has no waypoint, and so is simply walked. A
-    /// level with none at all and `find` off has no table to speak of.
+    /// Whether a trip starts in a pocket of floor that has no waypoint, and so goes over the grid
+    /// alone. This is false for a level with no waypoints and `find` off, which has no table at
+    /// all.
     fn is_off_the_graph(&mut self, trip: Trip, profile: Profile) -> bool {
         let has_table =
             self.navigator.level.settings().find || !self.navigator.waypoints().is_empty();
         has_table && self.nearest_waypoint(trip.from, profile.with_size(1)).is_none()
     }
 
-    /// What is still ahead of `from` in the sequence between two rooms: all beyond the point of
-    /// its line that is nearest by walking.
+    /// The waypoints of the table's entry for two rooms that are still ahead of `from`. The agent
+    /// joins the entry's line at the cell that is nearest by walking.
     fn join_entry(
         &mut self,
         from: Cell,
@@ -149,8 +153,8 @@ impl Router<'_> {
         Ok(route.measured(self.finder(profile).grid()))
     }
 
-    /// Takes a route on to a cell: straight if that is clear, and is a link or can't be beaten; and else
-    /// by the cheapest path.
+    /// Extends a route to a cell. It goes straight if the line is clear and either is a link or
+    /// costs the least possible. Otherwise it takes the cheapest path, smoothed.
     fn lead(
         &mut self,
         route: &mut Itinerary,
@@ -177,7 +181,8 @@ impl Router<'_> {
         if path.is_found() { Ok(()) } else { Err(self.explain_grid(from, to, profile)) }
     }
 
-    /// Where the grid has no way either, that is the deeper reason.
+    /// The result for a trip that the links don't serve. It gives `reason`, unless the grid has no
+    /// path either, in which case it explains that instead.
     pub(super) fn unreachable(
         &mut self,
         Trip { from, to, .. }: Trip,
@@ -192,9 +197,9 @@ impl Router<'_> {
     }
 }
 
-/// The sequence between the waypoints nearest to a trip's ends, or any next to those that is in a
-/// straight line with its end and makes the trip cheaper. A link that runs one way is followed
-/// from its start.
+/// The cheapest sequence for a trip whose ends are nearest to `first` and `last`. It may start or
+/// end at a neighbour of those waypoints instead, if there is a straight line from that neighbour
+/// to the trip's end. A one-way link is always followed from its start.
 fn without_doubling_back(
     graph: AgentGraph<'_>,
     trip: Trip,

@@ -9,11 +9,11 @@ use crate::version::Version;
 #[derive(Clone, Debug, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "each part changes or not by itself")]
 pub(crate) struct Change {
-    /// The cells that have been edited, whoever that makes a difference to.
+    /// Every edited cell, even if the edit makes no difference to walking.
     pub(crate) edited: Extent,
-    /// Where walking has changed.
+    /// The cells where some agent's costs or legal steps may have changed.
     pub(crate) ground: Extent,
-    /// Whether that is more than new obstacles, so that some other way may now be cheaper.
+    /// Whether the edits did more than add obstacles, so that some other way may now be cheaper.
     pub(crate) may_shorten: bool,
     /// Whether the found rooms and waypoints may have moved.
     pub(crate) moves_found_places: bool,
@@ -22,10 +22,12 @@ pub(crate) struct Change {
     pub(crate) rewrites_agents: bool,
 }
 
+/// The cells that a change affects.
 #[derive(Clone, Debug)]
 pub(crate) enum Extent {
     /// A few cells, or none.
     Cells(Vec<Cell>),
+    /// Too many cells to list, so any cell may be affected.
     Anywhere,
 }
 
@@ -36,19 +38,20 @@ impl Default for Extent {
 }
 
 impl Extent {
-    /// It is quicker to look at every way once than to look for more cells in each.
+    /// The most cells that are listed. With more, it is quicker to check each agent's whole course
+    /// once than to look for each cell in it.
     const MOST: usize = 32;
 
     pub(crate) const fn is_empty(&self) -> bool {
         matches!(self, Self::Cells(cells) if cells.is_empty())
     }
 
-    /// Whether it is known to have a cell.
+    /// Whether a cell is listed. This is false for `Anywhere`.
     pub(crate) fn has(&self, cell: Cell) -> bool {
         matches!(self, Self::Cells(cells) if cells.contains(&cell))
     }
 
-    /// Whether a test may hold for a cell of it.
+    /// Whether `test` holds for a listed cell. This is true for `Anywhere`.
     pub(crate) fn may_have(&self, test: impl Fn(Cell) -> bool) -> bool {
         match self {
             Self::Cells(cells) => cells.iter().any(|&cell| test(cell)),
@@ -92,7 +95,8 @@ impl Change {
         }
     }
 
-    /// For a cell that some agent may now pay anything for.
+    /// Notes a cell whose old or new glyph some agent has its own cost for. That agent's cost may
+    /// have changed even if the tile has not.
     pub(super) fn add_glyph(&mut self, cell: Cell) {
         self.edited.add(cell);
         self.ground.add(cell);
@@ -113,7 +117,7 @@ impl Change {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Journal {
     now: Version,
-    /// Each with the version that it was made on.
+    /// Each change, oldest first, with the version that it was made on.
     changes: VecDeque<(Version, Change)>,
 }
 
@@ -131,7 +135,8 @@ impl Journal {
         self.changes.push_back((std::mem::take(&mut self.now), change));
     }
 
-    /// All that has changed since a version: everything, if that is long ago or another level's.
+    /// All that has changed since a version, or `None` if it is the current one. A version that is
+    /// too old for the journal, or is another level's, gives [`Change::EVERYTHING`].
     pub(crate) fn since(&self, version: &Version) -> Option<Change> {
         if *version == self.now {
             return None;

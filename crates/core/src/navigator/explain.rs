@@ -5,7 +5,7 @@ use crate::grid::{Cell, Keys, Side};
 use crate::search::{DistanceField, Pathfinder, within_reach};
 
 impl Router<'_> {
-    /// Why there is no path by way of some places: for the first that can't be got to.
+    /// Why a trip through the `via` cells has no path. It explains the first leg that fails.
     pub(super) fn explain_legs(&mut self, trip: Trip, via: &[Cell], profile: Profile) -> Reason {
         let options = Routing::default().profile(profile);
         let (mut from, mut held) = (trip.from, profile);
@@ -66,7 +66,8 @@ impl Router<'_> {
             .then(|| lacking(within_reach(grid, from).0.keys()).or_else(|| lacking(grid.keys())))?
     }
 
-    /// Where a small agent's path leaves a big one's reach for good.
+    /// For a big agent, the cell on a small agent's path just after the last one that the big agent
+    /// can get to.
     fn narrow_place(&mut self, from: Cell, to: Cell, profile: Profile) -> Option<Reason> {
         let small = (profile.size > 1).then(|| self.find(from, to, profile.with_size(1)))?;
         let mut is_beside_reach = |cell: Cell| {
@@ -90,7 +91,8 @@ impl Router<'_> {
         door.or_else(|| beside.find(|&cell| grid.tile(cell).is_locked())).map(Reason::Locked)
     }
 
-    /// The first cell beyond its reach on the path of an agent that pays what the legend says.
+    /// For an agent with its own costs, the cell that they keep it off. This is on the path at the
+    /// legend's costs, just after the last cell that the agent can reach.
     fn forbidden_cell(&mut self, from: Cell, to: Cell, profile: Profile) -> Option<Reason> {
         let plain = Some(profile.at_plain_costs()).filter(|&plain| plain != profile)?;
         let (path, own) =
@@ -100,7 +102,8 @@ impl Router<'_> {
         path.cells().get(last + 1).copied().map(Reason::Forbidden)
     }
 
-    /// The first step beyond its reach on the path that there would be if every step ran both ways.
+    /// The one-way step that bars the agent. This is on the path that there would be if every step
+    /// ran both ways, just after the last cell that the agent can reach.
     fn one_way_step(&self, from: Cell, to: Cell, profile: Profile) -> Option<Reason> {
         self.navigator.grid().is_directed().then_some(())?;
         let finder = self.finder(profile.past_locks());

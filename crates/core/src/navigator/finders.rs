@@ -32,20 +32,22 @@ impl Deref for Finder<'_> {
 #[derive(Clone, Debug)]
 pub(super) struct Finders {
     plain: Pathfinder,
-    /// The one used last is last.
+    /// The pathfinders of other profiles, least recently used first.
     others: Cache<Vec<(Profile, Arc<Pathfinder>)>>,
-    /// Every agent's own costs, by their ids. They outlast an edit, as a profile may.
+    /// Every agent's own costs, by their ids. None is ever removed, since a profile may still refer
+    /// to it after the agent has been edited.
     costs: HashMap<u64, Costs>,
-    /// The bytes that each may prepare.
+    /// The bytes that each pathfinder may use for its prepared engines.
     pub(super) memory_budget: usize,
-    /// The most work on preparing that a query of each may do.
+    /// The most work that one query may spend on preparing an engine.
     work_per_query: usize,
 }
 
 impl Finders {
-    /// The cells that the others may have between them, though there is always room for four.
+    /// The most cells in the grids of all other profiles together. At least four are kept regardless.
     const MOST_CELLS: usize = 1 << 24;
-    /// The largest agent's size whose grid is repaired at an edit, and not made again when next needed.
+    /// The largest agent size whose grid is repaired after an edit. A larger agent's grid is
+    /// dropped, and made again when next needed.
     pub(super) const LARGEST_REPAIRED: usize = 8;
 
     pub(super) fn new(grid: Grid) -> Self {
@@ -64,7 +66,7 @@ impl Finders {
         (Self::MOST_CELLS / size.area()).clamp(4, 256)
     }
 
-    /// Begins again with another grid.
+    /// Replaces the level's grid, and drops the pathfinders of all other profiles.
     pub(super) fn replace(&mut self, grid: Grid) {
         (self.plain, self.others) = (self.finder_of(grid), Cache::default());
     }

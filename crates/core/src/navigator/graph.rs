@@ -85,12 +85,12 @@ impl Navigator {
         Ok(links)
     }
 
-    /// Every link, or where those are too many, enough to lead wherever they do.
+    /// Every link. If there are more than a million, only enough of them to connect the same waypoints.
     pub fn links_or_skeleton(&self) -> Vec<Link> {
         self.all_links().unwrap_or_else(|_| self.graph().skeleton(self.grid()))
     }
 
-    /// Counting the links is far quicker than tracing them.
+    /// The number of links, or an error above a million. Counting is far quicker than tracing them.
     pub(crate) fn count_links(&self) -> Result<usize, TooMany> {
         let (graph, mut count) = (self.graph(), 0);
         for waypoint in graph.waypoints() {
@@ -112,8 +112,9 @@ impl Navigator {
         self.layout().room_at(cell)
     }
 
-    /// The id of the waypoint on a cell. It finds no rooms for one of the author's, and no way round
-    /// the locks for one that is there without them. In a game of several maps, only the author's count.
+    /// The id of the waypoint on a cell, working out as little as it can. It tries the author's
+    /// waypoints, then the found ones, and last those that are added to lead round locked doors. In
+    /// a game of several maps, only the author's count.
     pub(crate) fn waypoint_id_at(&self, cell: Cell) -> Option<WaypointId> {
         let found =
             || self.layout().graph.at(cell).first().or_else(|| self.graph().at(cell).first());
@@ -121,7 +122,7 @@ impl Navigator {
         self.names.waypoint_at(cell).or_else(|| is_one_map.then(found)?.copied())
     }
 
-    /// The id now of a waypoint that had an id and a cell before some edits, unless it has gone.
+    /// The current id of the waypoint that had this id and cell before some edits, unless it has gone.
     pub(crate) fn waypoint_again(&self, id: WaypointId, cell: Cell) -> Option<WaypointId> {
         let has_it = |graph: &Graph| graph.at(cell).contains(&id);
         let is_listed =
@@ -132,7 +133,7 @@ impl Navigator {
         self.waypoint_id_at(cell)
     }
 
-    /// Where an agent can stand so as to cover a cell, given the keys for that.
+    /// A walkable position from which an agent's body covers a cell. It may not be reachable.
     pub(crate) fn standing_over(&self, cell: Cell, profile: Profile) -> Option<Cell> {
         let finder = self.finder(profile);
         profile.covering(cell).find(|&stand| finder.grid().tile(stand).is_walkable())

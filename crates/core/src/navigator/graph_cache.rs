@@ -9,19 +9,19 @@ use crate::grid::{Cell, Grid};
 use crate::search::DistanceField;
 use crate::waypoints::{Graph, Link, Sequences, WaypointId};
 
-/// A big agent shares that of a small one that is otherwise alike.
+/// The cached results for one profile. Profiles that differ only in size share a cache.
 #[derive(Debug, Default)]
 pub(super) struct GraphCache {
     pub(super) sequences: Sequences,
     pub(super) links: Cache<FxHashMap<WaypointId, Arc<[Link]>>>,
-    /// By the waypoint of the first key, and that of the goal.
+    /// The best tour onward from a key, by the key's waypoint and the goal's.
     pub(super) key_tours: Cache<FxHashMap<(WaypointId, WaypointId), Option<KeyTour>>>,
-    /// The last start and size that were asked about, and where the grid can lead from it.
+    /// The start and agent size that were last asked about, and the distances over the grid from there.
     pub(super) reach: Cache<Option<((Cell, usize), DistanceField)>>,
     entries: Cache<Entries>,
 }
 
-/// The entries that agents have joined, by their two rooms, and how many cells those have.
+/// The table entries that agents have joined, by their two rooms, and the total cells of their lines.
 #[derive(Debug, Default)]
 struct Entries {
     by_rooms: FxHashMap<(usize, usize), Option<Arc<EntryLine>>>,
@@ -35,7 +35,7 @@ impl GraphCache {
         rooms: (usize, usize),
         make: impl FnOnce() -> Option<EntryLine>,
     ) -> Option<Arc<EntryLine>> {
-        /// So many cells take 24 MiB.
+        /// The cache is emptied once its lines have more cells than this, which take 24 MiB.
         const MOST_CELLS: usize = 1 << 21;
         if let Some(known) = self.entries.lock().by_rooms.get(&rooms) {
             return known.clone();
@@ -54,7 +54,8 @@ impl GraphCache {
 #[derive(Debug)]
 pub(super) struct EntryLine {
     pub(super) sequence: Vec<WaypointId>,
-    /// Sorted, each with how many waypoints lie ahead where the line first comes to it.
+    /// The line's cells, sorted, each with how many waypoints lie ahead when the line first comes
+    /// to it.
     cells: Vec<(Cell, u32)>,
 }
 
@@ -78,7 +79,8 @@ impl EntryLine {
     }
 }
 
-/// What an agent looks for the nearest of.
+/// The kind of target in a search for the nearest one. It is part of the key that answers are
+/// cached by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Sought {
     WaypointToGoTo,

@@ -64,17 +64,18 @@ pub(crate) struct Itinerary {
     pub(crate) outcome: Outcome,
     /// Every cell for unsmoothed A*, and else the corners of the line walked. Empty where there is no route.
     pub(crate) path: Vec<Point>,
-    /// Each waypoint on the way, with its place in `path`.
+    /// Each waypoint on the way, with its index in `path`.
     pub(crate) stops: Vec<(usize, WaypointId)>,
-    /// The places in `path` of the keys and the places on the way, which must not be cut past.
+    /// The indices in `path` of the keys and `via` places, which the agent must not skip by cutting
+    /// a corner.
     pub(crate) milestones: Vec<usize>,
-    /// The places in `path` of the points that are left through a portal.
+    /// The indices in `path` of the points that are left through a portal.
     pub(crate) portals: Vec<usize>,
-    /// The keys that it takes, each with the place in `path` at which they are first held.
+    /// The keys that it takes, each with the index in `path` at which they are first held.
     pub(crate) keys: Vec<(usize, Keys)>,
     /// The numbers of the two rooms whose entry in the table it follows, if it follows one.
     pub(crate) table_entry: Option<(usize, usize)>,
-    /// With any turns. Infinite where there is no route.
+    /// The cost, including that of turns. Infinite where there is no route.
     pub(crate) cost: f64,
     /// How many nodes of the grid were expanded to find it.
     pub(crate) expanded: usize,
@@ -139,13 +140,13 @@ impl Itinerary {
         Self { path, stops, ..Self::starting(Point::ZERO) }.measured(grid)
     }
 
-    /// What the corners of its line cost.
+    /// The total turn cost of the route's corners.
     pub(super) fn turn_costs(&self, grid: &Grid, options: Routing) -> f64 {
         let line: Vec<_> = self.path.iter().map(|&point| grid.geometry().to_plane(point)).collect();
         turns(&line, &self.portals) as f64 * options.turn.get()
     }
 
-    /// Its corners, if any is not one of its waypoints.
+    /// All the route's corners, or `None` if it goes straight from waypoint to waypoint.
     pub(super) fn corners_off_links(&self, graph: &Graph) -> Option<Vec<Cell>> {
         let mut on_links = 0;
         let keeps_to_links = self.stops.iter().all(|&(index, id)| {
@@ -156,7 +157,7 @@ impl Itinerary {
             .then(|| self.path.iter().map(|point| point.cell()).collect())
     }
 
-    /// This route with the keys that it comes by.
+    /// This route with `keys` filled in from the cells that it crosses.
     pub(super) fn noting_keys(mut self, grid: &Grid) -> Self {
         let mut held = grid.keys();
         for (index, &point) in self.path.iter().enumerate().filter(|_| !grid.gives().is_empty()) {
@@ -172,8 +173,8 @@ impl Itinerary {
         self
     }
 
-    /// This route and then another, which starts where it ends. One of several legs follows no
-    /// one row of the table.
+    /// This route followed by `next`, which starts where this one ends. The result keeps the
+    /// `table_entry` of `next` only if this route has not left its start.
     pub(super) fn then(mut self, next: Self) -> Self {
         let (expanded, joint) = (self.expanded + next.expanded, self.path.len() - 1);
         if next.path.is_empty() {

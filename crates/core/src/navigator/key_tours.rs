@@ -1,8 +1,8 @@
 //! Which keys a route by the links fetches, and in what order.
 //!
-//! It is the cheapest of the routes by each first key. The way on from that key is the same for every
-//! start, and so is worked out once: in this same way if few keys are left, and else in the order of the
-//! grid's cheapest path.
+//! Each key is tried as the first, and the cheapest result wins. The way on from a key is the same
+//! for every start, so it is cached. It is found by the same method if few keys are left, and
+//! otherwise takes the keys in the order of the grid's cheapest path.
 
 use super::AgentGraph;
 use super::graph_cache::KeyTour;
@@ -27,7 +27,7 @@ pub(super) fn keys_to_go_by(
     best_tour(graph, from, to).map_or_else(Vec::new, |tour| tour.keys)
 }
 
-/// The cheapest of the way with no further key, and the ways by each first key.
+/// The cheapest tour: either the direct way, or one that starts by fetching some key.
 fn best_tour(graph: AgentGraph<'_>, from: WaypointId, to: WaypointId) -> Option<KeyTour> {
     let finder = graph.finder();
     let with_every_key = graph.with_more_keys(finder.grid().keys_to_fetch());
@@ -79,7 +79,7 @@ fn tour_from_key(
         .min_by(|a, b| a.cost.total_cmp(&b.cost))
 }
 
-/// The way on from a key by those that the grid's cheapest path fetches.
+/// The way on from a key, fetching further keys in the order that the grid's cheapest path does.
 fn tour_as_on_grid(
     mut graph: AgentGraph<'_>,
     mut at: WaypointId,

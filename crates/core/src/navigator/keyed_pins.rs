@@ -7,8 +7,8 @@ use super::{AgentGraph, Itinerary, Router, Routing, Trip};
 use crate::waypoints::WaypointId;
 
 impl Router<'_> {
-    /// The route between two rooms, if the author has pinned such a sequence for them. An agent joins
-    /// it where it is nearest, but no later than the first key.
+    /// The route between two rooms whose pinned sequence is only open with keys that lie along it.
+    /// An agent joins the sequence at the nearest point, but no later than the first key.
     pub(super) fn by_keyed_pin(&mut self, trip: Trip, options: Routing) -> Option<Itinerary> {
         let (navigator, graph) = (self.navigator, self.graph(options.profile));
         let rooms = navigator.room_at(trip.from).zip(trip.room)?;

@@ -15,7 +15,8 @@ struct Leg {
 }
 
 impl Router<'_> {
-    /// Whether a trip is more than one leg from cell to cell.
+    /// Whether a trip needs [`by_legs`](Self::by_legs): it has `via` places, a turn cost, keys that
+    /// could be fetched, or portals that a steering agent could take.
     pub(crate) fn has_legs(&self, via: &[Cell], options: Routing) -> bool {
         let finder = self.finder(options.profile);
         !via.is_empty()
@@ -24,7 +25,7 @@ impl Router<'_> {
             || options.mode.steers() && !finder.grid().hops().is_empty()
     }
 
-    /// The cheapest path by way of some cells, fetching whatever keys pay.
+    /// The cheapest path through the `via` cells, fetching any keys that are needed or make it cheaper.
     pub(crate) fn cheapest_path(
         &mut self,
         from: Cell,
@@ -35,7 +36,8 @@ impl Router<'_> {
         let (finder, profile) = (self.finder(options.profile), options.profile);
         let search = KeySearch { grid: finder.grid(), from, turn: options.turn };
         if search.turn.is_free() {
-            // The grid with every key stays prepared, and most trips have no need to go out of their way.
+            // First try the grid with every key held. Its engines stay prepared, and most trips
+            // need no detour for a key.
             let open = profile.gaining(search.grid.keys_to_fetch());
             let path = self.query(open, |query| query.find_via(from, via, to));
             if open == profile || path.is_found() && search.can_follow(&path) {
@@ -114,13 +116,14 @@ impl Router<'_> {
             }
         }
         route.cost += route.turn_costs(self.navigator.grid(), options);
-        // A line can't show that a portal is taken to the next cell, just to save a turn.
+        // A smoothed line can cost more than the steps: it can't express taking a portal to an
+        // adjacent cell, which a path may do to save a turn.
         if is_by_search && route.cost > in_steps.cost + 1e-6 { in_steps } else { route }
     }
 }
 
-/// A path cut at each place on the way and each key that opens something; for steering, which knows
-/// only the way that its goal lies, also at both ends of each portal.
+/// Cuts a path into legs at each `via` place and each key that opens something. Steering only heads
+/// straight for its goal, so for those modes it also cuts at both ends of each portal.
 fn legs(grid: &Grid, path: &Path, via: &[Cell], options: Routing) -> Vec<Leg> {
     let stops = milestones(grid, path.cells(), via);
     let portals =

@@ -1,4 +1,4 @@
-//! What one asker keeps between routes.
+//! What one caller keeps between routes.
 
 use super::change::Extent;
 use super::finders::Finders;
@@ -7,14 +7,14 @@ use crate::cache::{Cache, Transient};
 use crate::level::Plan;
 use crate::search::{Account, Engines, Pathfinder, Query, Scratch};
 
-/// On a grid with no more cells A* is always quick, so a run keeps to it. An edit then never changes
-/// its choice among equally cheap paths elsewhere.
+/// On a grid of at most this many cells A* is always quick, so a run uses nothing else. An edit
+/// then never changes the run's choice among equally cheap paths elsewhere.
 const SMALL_GRID: usize = 64 * 64;
 
-/// The level with no door locked, which locking a door does not edit.
+/// The profile that ignores locks. Locking or unlocking a door does not change its grid.
 pub(super) const OPEN_DOORS: Profile = Profile::PLAIN.past_locks();
 
-/// One asker's working memory, and for a run its own engines.
+/// One caller's scratch space for searches, and for a run also its own engines.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Memory {
     scratch: Transient<Option<Box<Scratch>>>,
@@ -47,13 +47,15 @@ impl Memory {
         }
     }
 
-    /// Whether it is that of a run that has engines for [`OPEN_DOORS`], as one has once a lock has turned.
+    /// Whether this is a run's memory that has engines for [`OPEN_DOORS`], which it gets when a
+    /// door is first locked or unlocked.
     pub(super) fn has_seen_locks_turn(&self) -> bool {
         let mut own = self.own.iter().flatten();
         own.any(|(profile, engines)| *profile == OPEN_DOORS && engines.lock().account().is_some())
     }
 
-    /// Forgets what has been found to be cut off, which a saved run would not know.
+    /// Forgets which regions the engines have found to be cut off. A saved run does not store that,
+    /// so a run must not rely on it.
     pub(crate) fn forget_regions(&mut self) {
         self.own.iter_mut().flatten().for_each(|(_, it)| it.get_mut().forget_regions());
     }
@@ -65,7 +67,7 @@ impl Memory {
             .collect()
     }
 
-    /// Goes on from saved accounts. Whatever is prepared and suits them is kept.
+    /// Restores a run's engines from saved accounts. Prepared data that matches an account is kept.
     pub(super) fn set_accounts(&mut self, finders: &Finders, accounts: Vec<(Profile, Account)>) {
         let mut old = self.own.take().unwrap_or_default();
         let restored = accounts.into_iter().map(|(profile, account)| {
@@ -90,7 +92,8 @@ impl Memory {
         let shared = finder.query(self.scratch.0.get_or_insert_default());
         let Some(own) = &mut self.own else { return shared };
         let at = own.iter().position(|it| it.0 == profile).unwrap_or_else(|| {
-            // They are kept for no more profiles than grids are.
+            // Engines are kept for no more profiles than grids are. The plain profile's are never
+            // dropped.
             if own.len() > Finders::room_for_others(finder.grid().size()) {
                 own.remove(usize::from(own[0].0 == Profile::PLAIN));
             }

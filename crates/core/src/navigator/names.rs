@@ -8,13 +8,14 @@ use crate::grid::Cell;
 use crate::level::{AgentSpec, Place, Settings};
 use crate::waypoints::{WaypointId, is_found_waypoint_name};
 
+/// An index of the waypoints and rooms that the author has written.
 #[derive(Debug, Default)]
 pub(super) struct Names {
     waypoints: HashMap<String, Cell>,
-    /// By their names in lower case.
+    /// The cell of each room's waypoint, by the room's name in lower case.
     rooms: HashMap<String, Cell>,
     ids: FxHashMap<Cell, WaypointId>,
-    /// The agents' places that these don't settle.
+    /// The places named by agents that this index can't resolve, such as found rooms.
     pub(super) unsettled: Vec<Place>,
 }
 

@@ -16,7 +16,7 @@ use crate::level::{Edit, Level, LevelError, Settings};
 use crate::search::{Nearest, Pathfinder};
 use crate::waypoints::{Graph, Layout, WaypointId};
 
-/// The author's own sequences, by their two ends.
+/// The sequences that the author has pinned under `[routes]`, by their first and last waypoints.
 pub(super) type Pins = HashMap<(WaypointId, WaypointId), Vec<WaypointId>>;
 
 /// Something that is worked out when first needed, by a navigator or by any of its clones.
@@ -35,7 +35,8 @@ pub struct Navigator {
     pub(super) finders: Finders,
     pub(super) names: Arc<Names>,
     layout: Lazy<Layout>,
-    /// The graph, if any door is locked or needs a key.
+    /// The graph with extra waypoints that lead round doors. It is only used if a door is locked or
+    /// needs a key.
     round_locks: Lazy<Graph>,
     pub(super) graph_caches: Cache<FxHashMap<Profile, Arc<GraphCache>>>,
     pub(super) nearest: Nearest<(Profile, Sought)>,
@@ -90,8 +91,8 @@ impl Navigator {
     }
 
     /// Does [some](Pathfinder::prepare_some) of the pathfinder's preparing or repairs, and returns
-    /// whether none is left. What agents of another size, costs or keys need is prepared by their own
-    /// queries, each of which does no more than `work` of it from now on.
+    /// whether none is left. The pathfinders for other sizes, costs or keys are prepared by their
+    /// own queries, each of which from now on spends at most `work` on that.
     pub fn prepare_some(&mut self, work: usize) -> bool {
         self.finders.prepare_some(work)
     }
@@ -122,7 +123,8 @@ impl Navigator {
     /// Makes an edit, and returns the one that undoes it.
     ///
     /// # Errors
-    /// As [`Level::apply`] does, or if a place that is named would be gone. It is then as it was.
+    /// As [`Level::apply`] does, or if the edit would remove a place that an agent or a pinned
+    /// route names. The navigator is then unchanged.
     pub fn apply(&mut self, edit: Edit) -> Result<Edit, LevelError> {
         let undo = self.level.apply(edit)?;
         let change = self.follow(&undo);
@@ -135,7 +137,8 @@ impl Navigator {
         Ok(undo)
     }
 
-    /// Brings what is derived up to date, given what an edit has displaced.
+    /// Updates the derived data after an edit. `displaced` is the edit's undo, which holds the old
+    /// values.
     fn follow(&mut self, displaced: &Edit) -> Change {
         let (new, mut change) = (self.level.settings(), Change::default());
         let mut is_redrawn = displaced.plan.as_ref().is_some_and(|plan| plan != self.level.plan());

@@ -87,7 +87,8 @@ impl Navigator {
 
     /// The cell that an agent starts on, given its `at`.
     pub(crate) fn start_of(&self, at: Option<&Place>) -> Cell {
-        /// On a grid with more cells, an agent with no `at` is not worth finding the rooms for.
+        /// On a grid with more cells than this, finding the rooms takes too long just to place an
+        /// agent that has no `at`.
         const LARGE_GRID: usize = 512 * 512;
         let size = self.grid().size();
         let first_room = || Some(self.rooms().first()?.cell);
@@ -104,14 +105,15 @@ impl Navigator {
         at.map_or_else(by_default, |place| self.find_place(place)).unwrap_or(middle)
     }
 
-    /// Like `locate`, with no time spent on advice. It works out the layout only for a name that
-    /// the author's own waypoints and rooms don't settle.
+    /// The cell of a place. Unlike [`locate`](Self::locate), it builds no error message and does
+    /// not take agents' names. It finds the rooms only if the author's own names don't resolve the
+    /// place.
     pub(crate) fn find_place(&self, place: &Place) -> Option<Cell> {
         let Some(name) = place.name() else { return self.locate(place).ok() };
         if let Some(cell) = self.names.cell(place) {
             return Some(cell);
         }
-        // Finding the rooms of a game takes long, so they are looked at only for a name of their sort.
+        // Finding the rooms of a game takes long, so do that only for a name like `Room 2` or `w12`.
         if self.level.game().is_some() && !is_found_name(name) && !is_found_waypoint_name(name) {
             return self.cell_in_game(name);
         }
@@ -123,7 +125,8 @@ impl Navigator {
         waypoint.or_else(|| self.graph().former_cell(name))
     }
 
-    /// The cell of a place, if it is named by a number that finding gave it, as `Room 2` and `w12` are.
+    /// The cell of a place whose name was generated for a found room or waypoint, as `Room 2` and
+    /// `w12` are.
     pub(crate) fn cell_of_found_name(&self, place: &Place) -> Option<Cell> {
         let (name, labels) = (place.name()?, &self.level.settings().labels);
         let is_own = self.names.cell(place).is_some()
@@ -143,7 +146,7 @@ impl Navigator {
     /// A place as a user has typed it. In a game of several maps, a cell has to name its map.
     ///
     /// # Errors
-    /// If it does not.
+    /// If the text is a cell with no map, in a game of several maps.
     pub fn parse_place(&self, text: &str) -> Result<Place, PlaceError> {
         match Place::from(text) {
             Place::Cell(_) if self.level.whole_game().is_some() => Err(self.unknown(text)),
@@ -153,7 +156,8 @@ impl Navigator {
 
     fn waypoint_meant(&self, place: &Place) -> Option<WaypointId> {
         let Place::Named(name) = place else { return None };
-        // Locks add waypoints, and those can only have such names.
+        // The waypoints that are added round locked doors all have found names, so any other name
+        // can be looked up without making that graph.
         if is_found_waypoint_name(name) { self.graph() } else { &self.layout().graph }.named(name)
     }
 
@@ -174,7 +178,7 @@ impl Navigator {
         self.layout().room_named(name)
     }
 
-    /// What could have been meant by a name that a game does not settle.
+    /// The advice for a name that is unknown or ambiguous in a game.
     fn advice_in_game(&self, game: &Game, name: &str) -> String {
         let settings = self.level.settings();
         let (maps, meant) =

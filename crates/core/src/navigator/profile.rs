@@ -13,7 +13,7 @@ pub(crate) struct Profile {
     pub(crate) size: usize,
     pub(crate) passes_locks: bool,
     pub(crate) keys: Keys,
-    /// The id of its own costs.
+    /// The id of the agent's own costs, or 0 if it has none.
     pub(crate) costs: u64,
 }
 
@@ -30,11 +30,11 @@ impl Profile {
     pub(crate) const PLAIN: Self =
         Self { size: 1, passes_locks: false, keys: Keys::NONE, costs: 0 };
 
-    /// Of a larger agent, only so many rows and columns count when it is to cover a cell, which bounds
-    /// the positions that are tried.
+    /// The most rows and columns of an agent's body that count for covering a cell. This bounds the
+    /// positions that are tried for a very large agent.
     pub(super) const MOST_COVERED: usize = 64;
 
-    /// That of an agent that holds these keys.
+    /// The profile of an agent that holds `keys`.
     pub(crate) const fn of(agent: &AgentSpec, keys: Keys) -> Self {
         Self { keys, costs: agent.costs.id(), ..Self::PLAIN.with_size(agent.size) }
     }
@@ -61,7 +61,7 @@ impl Profile {
         Self { costs: 0, ..self }
     }
 
-    /// The level's grid as it meets it.
+    /// The level's grid with this profile's size, costs, keys and locks applied.
     pub(super) fn grid(self, basis: Basis<'_>) -> Grid {
         let mut grid = Cow::Borrowed(basis.plain);
         if self.passes_locks || basis.costs.is_some() {
@@ -71,7 +71,7 @@ impl Profile {
             .with_keys(self.keys)
     }
 
-    /// One tile of that grid, without making the rest.
+    /// One tile of [this profile's grid](Self::grid), without making the rest.
     pub(super) fn tile(self, basis: Basis<'_>, at: Cell) -> Tile {
         Tile::under(at, self.size, |cell| self.own_tile(basis, cell))
     }
@@ -82,14 +82,15 @@ impl Profile {
         costs.map_or(tile, |costs| costs.tile(plan.glyph(cell), tile))
     }
 
-    /// The positions at which it covers a cell, or for a giant the nearest of them.
+    /// The positions from which the agent's body covers a cell, up to
+    /// [`MOST_COVERED`](Self::MOST_COVERED) each way.
     pub(crate) fn covering(self, cell: Cell) -> impl Iterator<Item = Cell> {
         Cell::default()
             .square(self.size.min(Self::MOST_COVERED))
             .map(move |by| cell.offset(-by.x, -by.y))
     }
 
-    /// Whether it covers a cell from a position.
+    /// Whether the agent's body covers `cell` when it is at `position`.
     pub(crate) fn covers(self, position: Cell, cell: Cell) -> bool {
         [cell.x - position.x, cell.y - position.y].iter().all(|&by| (by as usize) < self.size)
     }

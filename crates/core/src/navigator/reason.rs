@@ -43,7 +43,7 @@ pub enum Reason {
     Jammed(Cell),
     /// The place of this name is no longer in the level.
     Gone(String),
-    /// This cell needs the key of this name, which the agent has not, and can't get in time.
+    /// This cell needs the key of this name, which the agent does not hold and can't fetch first.
     NeedsKey(Cell, String),
     /// The agent's own costs keep it off this cell.
     Forbidden(Cell),
@@ -112,7 +112,7 @@ impl fmt::Display for Reason {
 }
 
 impl Reason {
-    /// The clause, with each cell as it is in its own map of a level.
+    /// The reason in words, with each cell in the coordinates of its own map.
     pub fn in_level(&self, level: &Level) -> String {
         fmt::from_fn(|f| self.write(f, |&cell| level.spot(cell))).to_string()
     }

@@ -1,4 +1,4 @@
-//! Checks what agents and pinned routes refer to, which can take the found rooms and links to tell.
+//! Checks the places that agents and pinned routes name, which may need the found rooms and links.
 
 use std::collections::HashSet;
 
@@ -8,7 +8,8 @@ use crate::level::{Fault, LevelError, PinnedRoute, Place, quoted};
 use crate::waypoints::WaypointId;
 
 impl Navigator {
-    /// Looks only at what a change can have broken, unless that is broken.
+    /// Checks the references after an edit. It tests only those that the change could have broken,
+    /// and runs the full check if one fails or a pinned route may be affected.
     pub(super) fn recheck_references(&self, change: &Change) -> Result<(), LevelError> {
         let are_pins_safe = !change.moves_found_places || self.level.settings().routes.is_empty();
         let is_there = |place| self.find_place(place).is_some();

@@ -46,7 +46,7 @@ impl Default for RouteOptions {
     }
 }
 
-/// Those of the route that it is about.
+/// The options for the route that an expectation is about.
 impl From<&Expectation> for RouteOptions {
     fn from(expected: &Expectation) -> Self {
         let via = if let [_, via @ .., _] = &expected.route[..] { via } else { &[] };
@@ -125,7 +125,7 @@ pub struct Route {
     pub(super) cost: f64,
     pub(super) path: Vec<Point>,
     pub(super) expanded: usize,
-    /// With its words, which name the maps.
+    /// The reason, and its text with each cell in its own map's coordinates.
     pub(super) reason: Option<(Reason, String)>,
     pub(super) portals: Vec<PortalTaken>,
     pub(super) keys: Vec<KeyTaken>,

@@ -1,4 +1,4 @@
-//! Finds a route by any mode, with a navigator and an asker's memory. The modes that go by the grid
+//! Finds a route by any mode, with a navigator and a caller's memory. The modes that go by the grid
 //! alone are here, and the others in `by_graph` and `walks`.
 
 use std::sync::Arc;
@@ -13,13 +13,15 @@ use crate::motion::{Body, Obstacles, Potential, Shape, linear_path};
 use crate::search::{Account, Goal, Outcome, Path, Query, places_passed, smooth};
 use crate::waypoints::{Link, WaypointId};
 
+/// Plans routes on a shared navigator, writing only to the caller's own [`Memory`].
 pub(crate) struct Router<'a> {
     pub(crate) navigator: &'a Navigator,
     memory: &'a mut Memory,
 }
 
 impl<'a> Router<'a> {
-    /// A run's memory must have been told of every change to the navigator's tiles.
+    /// A router over `memory`. A run's memory must have been told of every change to the
+    /// navigator's tiles.
     pub(crate) const fn new(navigator: &'a Navigator, memory: &'a mut Memory) -> Self {
         Self { navigator, memory }
     }
@@ -29,7 +31,7 @@ impl<'a> Router<'a> {
         self.memory.follow(&self.navigator.finders, self.navigator.level.plan(), change);
     }
 
-    /// Has a run's engines go on from saved accounts.
+    /// Restores a run's engines from saved accounts.
     pub(crate) fn set_accounts(&mut self, accounts: Vec<(Profile, Account)>) {
         self.memory.set_accounts(&self.navigator.finders, accounts);
     }
@@ -65,7 +67,8 @@ impl<'a> Router<'a> {
         self.query(profile, |query| query.find(from, to))
     }
 
-    /// The lowest of the marks that are nearest to a cell by walking.
+    /// The value of `mark` on the nearest cell, by walking, for which it has one. Among equally
+    /// near cells, the lowest value wins.
     pub(super) fn nearest(
         &mut self,
         sought: Sought,
@@ -103,8 +106,8 @@ impl<'a> Router<'a> {
         self.nearest(Sought::WaypointToComeFrom, cell, profile, on).map(WaypointId)
     }
 
-    /// Where an agent can stand so as to cover a cell, as far as it can get there from `from`. A
-    /// small agent is taken to be able to.
+    /// A position from which an agent covers `cell`, and that it can get to from `from`. For an
+    /// agent of one cell this is `cell` itself, with no search.
     pub(crate) fn standing_within_reach(
         &mut self,
         from: Cell,
@@ -113,7 +116,7 @@ impl<'a> Router<'a> {
     ) -> Option<Cell> {
         let is_small = profile.size == 1;
         let options = Routing::default().profile(profile);
-        // One that can't be told is not ruled out, so that the route to it says so in its turn.
+        // If the search hits its limit, keep the position, so that the route to it reports the limit.
         let mut may_reach = |stand| {
             self.cheapest_path(from, &[], stand, options).outcome().is_reachable() != Some(false)
         };
@@ -125,6 +128,7 @@ impl<'a> Router<'a> {
 pub(crate) const STRIDE: f64 = 0.5;
 
 impl Router<'_> {
+    /// The route for a trip through the `via` cells, by the mode in `options`.
     pub(crate) fn plan(&mut self, trip: Trip, via: &[Cell], options: Routing) -> Itinerary {
         let finder = self.finder(options.profile);
         let is_lookup = options.mode == Mode::Table && via.is_empty();
@@ -145,7 +149,8 @@ impl Router<'_> {
         route.noting_keys(finder.grid())
     }
 
-    /// The route that ends where a partial path does.
+    /// The route to the cell nearest to an unreachable goal, which is where the grid's partial path
+    /// ends.
     fn as_near_as_can_be(&mut self, trip: Trip, via: &[Cell], options: Routing) -> Itinerary {
         let goal = Goal::at(trip.to).via(via.iter().copied()).partial(true);
         let path =
@@ -153,7 +158,7 @@ impl Router<'_> {
         if path.outcome() == Outcome::OverLimit {
             return Itinerary::none(Outcome::OverLimit, Reason::OverLimit);
         }
-        // Where the grid has a whole path, it is the mode that can't get there.
+        // If the grid has a whole path, only the mode has failed, and the route stays at its start.
         let end = path.cells().last().filter(|_| !path.is_found());
         let via = &via[..places_passed(path.cells(), via).count()];
         let near = end.map(|&to| self.plan(Trip { to, room: None, ..trip }, via, options));
@@ -227,8 +232,8 @@ impl Router<'_> {
         }
     }
 
-    /// The links that a walker, which is on the floor of `here`, draws from at a waypoint.
-    /// If it can take none, the reason.
+    /// The links that a walker draws from at waypoint `at`, or the reason that it can take none. A
+    /// big walker only gets those whose far end it can reach from `here`.
     pub(crate) fn links_for_walker(
         &mut self,
         at: WaypointId,

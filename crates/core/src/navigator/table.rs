@@ -1,7 +1,7 @@
 //! The table: the route from one room's waypoint to another's, by the links and the keys on them.
 //!
-//! Listings, routes and agents all get theirs from [`Router::by_entry`]. A trip that starts
-//! elsewhere in a room joins that in `by_graph`.
+//! Listings, routes and agents all get their entries from [`Router::by_entry`]. A trip that starts
+//! elsewhere in a room joins the entry in `by_graph`.
 
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
@@ -104,7 +104,7 @@ impl Router<'_> {
         Ok(route.is_found().then_some(route))
     }
 
-    /// Whether a trip that no links serve could have a route all the same.
+    /// Whether a trip that the links don't serve could still have a route over the grid.
     fn may_lead_off_links(&self, Trip { from, to, .. }: Trip, profile: Profile) -> bool {
         let finder = self.finder(profile);
         let grid = finder.grid();

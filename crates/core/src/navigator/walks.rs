@@ -35,7 +35,7 @@ impl Router<'_> {
     }
 }
 
-/// The waypoints of one walk, with the reason if it gave up. An error if no walk can arrive.
+/// The waypoints of one random walk, with the reason if it gave up. An error if no walk could arrive.
 fn wander(
     graph: AgentGraph<'_>,
     (first, last): (WaypointId, WaypointId),

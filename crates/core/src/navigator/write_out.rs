@@ -1,4 +1,4 @@
-//! Writes out all that was found as the author's own.
+//! Makes the edit that adds the found waypoints, rooms and links to a level's settings.
 
 use super::{Navigator, TooMany};
 use crate::level::{Edit, LinkLine, Place, RoomSpec, Settings, WaypointSpec};
@@ -13,7 +13,8 @@ pub(super) fn found(navigator: &Navigator) -> Result<Edit, TooMany> {
     let mut level = navigator.level().clone();
     let written = level.apply(edit.clone()).ok().and_then(|_| Navigator::new(level).ok());
     let counts = |it: &Navigator| (it.rooms().len(), it.waypoints().len());
-    // The listed rooms and waypoints can part the floor anew, and more is then found.
+    // Once listed, the rooms and waypoints may divide the floor differently, so that more would be
+    // found. In that case, turn `find` off.
     Ok(if edit.is_empty() || written.is_some_and(|it| counts(&it) == counts(navigator)) {
         edit
     } else {
@@ -41,8 +42,9 @@ fn add_found(navigator: &Navigator, settings: &mut Settings) {
     if found().next().is_none() {
         return;
     }
-    // Left to themselves, the waypoints that were found would link to every other in line. One for
-    // which that changes nothing gets no line, and so goes on gaining links as the level grows.
+    // A listed waypoint with no `[links]` line links to every other in a straight line, so write
+    // out the links that each has now. A waypoint whose links would be the same anyway gets no
+    // line, and so goes on gaining links as the level grows.
     let as_listed = navigator.graph().as_if_written(navigator.grid());
     let is_same = |from: &Waypoint| {
         let targets = as_listed.targets(navigator.grid(), from.id);

@@ -1,4 +1,4 @@
-//! An agent in a run: where it is, what it is about, and what can be asked of it.
+//! An agent in a run: where it is, and what it is doing.
 
 use std::fmt;
 
@@ -89,7 +89,7 @@ impl Agent {
         self.spec.sweep.filter(|it| it.angle > 0.0).map_or(1, |it| time::ticks(it.period))
     }
 
-    /// Turns its sweep to where that is when so many ticks have been run.
+    /// Sets the sweep's angle for the time when `ticks` ticks have been run.
     pub(super) fn sweep_to(&mut self, ticks: u64) {
         let Some(sweep) = self.spec.sweep.filter(|it| it.angle > 0.0) else { return };
         let period = u64::from(self.sweep_ticks());
@@ -104,7 +104,8 @@ impl Agent {
         self.swept.filter(|_| self.actor.hunt.is_none() || self.state() == State::Calm)
     }
 
-    /// The way that it looks, at any length, while it goes some way or else as it is now.
+    /// The direction that the agent looks in, not normalised. With `heading`, it is the direction
+    /// while moving that way, and otherwise the current one.
     pub(crate) fn gaze(&self, heading: Option<Point>) -> Point {
         let heading = heading.or_else(|| self.actor.hunt.as_ref()?.gaze);
         let ahead @ Point { x, y } = heading.unwrap_or(self.actor.mover.heading);
@@ -121,7 +122,7 @@ impl Agent {
         self.actor.orders.is_in_crowd(&self.spec)
     }
 
-    /// How many places of its beat it has set off for, and after how many its lap begins again.
+    /// How many places of its beat the agent has set off for or skipped, and how many make one lap.
     pub(crate) fn patrol_visits(&self) -> (usize, usize) {
         self.actor.patrol.visits(&self.spec)
     }
@@ -131,7 +132,7 @@ impl Agent {
         self.actor.mover.stride(&self.spec, tick)
     }
 
-    /// How many ticks it waits as a player if it passes a turn that begins with a tick.
+    /// How many ticks the agent, as a player, waits if it passes a turn at `tick`.
     pub(crate) fn turn_ticks(&self, tick: u64) -> u32 {
         self.actor.mover.turn_ticks(&self.spec, tick)
     }
@@ -176,7 +177,7 @@ impl Agent {
         self.vision_along(None)
     }
 
-    /// How far and how widely it sees while it goes some way, or else as it faces now.
+    /// The agent's vision while it moves along `heading`, or as it faces now if that is `None`.
     pub(crate) fn vision_along(&self, heading: Option<Point>) -> Vision {
         let all_round = self.spec.sight.map_or_else(Vision::default, Vision::within);
         if self.spec.cone < 360.0 {
@@ -196,7 +197,7 @@ impl Agent {
         self.actor.orders.goal.as_ref()
     }
 
-    /// The places that it must still go by before that.
+    /// The places that it must still go by before its goal.
     pub fn via(&self) -> &[Place] {
         self.actor.inventory.via(&self.spec)
     }

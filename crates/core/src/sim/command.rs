@@ -102,7 +102,7 @@ impl Sim {
     /// Carries out a command.
     ///
     /// # Errors
-    /// If it names an agent or a place that there isn't, or asks what can't be.
+    /// If it names an agent or a place that does not exist, or asks for something impossible.
     pub fn command(&mut self, command: Command) -> Result<(), CommandError> {
         self.begin();
         match command {
@@ -174,13 +174,14 @@ impl Sim {
         Command::Step { agent, dx: to.x - from.x, dy: to.y - from.y }
     }
 
-    /// A goal as an agent keeps it, and its cell. Another agent's name is kept as where that starts.
+    /// The goal to store in an agent's orders, and its cell. An agent's name is replaced by the
+    /// cell that it starts on.
     fn settle(&self, goal: Place) -> Result<(Place, Cell), PlaceError> {
         let cell = self.navigator.locate(&goal)?;
         Ok((self.navigator.find_place(&goal).map_or(cell.into(), |_| goal), cell))
     }
 
-    /// Changes what an agent is about, and has it plan at once.
+    /// Applies `change` to an agent, and has it plan at once.
     fn order(
         &mut self,
         index: usize,

@@ -1,4 +1,4 @@
-//! What an agent has to go by in a tick.
+//! What an agent's behaviours can use during a tick.
 
 use super::planner::Planner;
 use super::{Event, EventKind};
@@ -6,7 +6,7 @@ use crate::grid::{Cell, Grid, Keys, Point};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Finder, Itinerary, Navigator, Profile, Reason, Router, Routing, Trip};
 
-/// What one agent has to go by: all that is shared, and its own settings and keys.
+/// What one agent's behaviours can use: the run's shared state, and the agent's own settings and keys.
 pub(super) struct Context<'a> {
     pub(super) navigator: &'a Navigator,
     pub(super) planner: &'a mut Planner,
@@ -24,12 +24,12 @@ impl<'a> Context<'a> {
         Profile::of(self.spec, self.keys)
     }
 
-    /// How its routes are found by a mode.
+    /// The agent's routing options for a mode.
     pub(super) const fn options(&self, mode: Mode) -> Routing {
         Routing::by(mode).profile(self.profile()).turn_cost(self.spec.turn_cost)
     }
 
-    /// Its grid is the one that the agent meets.
+    /// The pathfinder for the agent's profile, whose grid says where the agent can go.
     pub(super) fn finder(&self) -> Finder<'a> {
         self.navigator.finder(self.profile())
     }
@@ -50,7 +50,7 @@ impl<'a> Context<'a> {
 
     /// The cell that the agent stands on at a point.
     pub(super) fn footing(&self, point: Point) -> Cell {
-        // Only near a cell's edge does it matter what the agent can walk on, whose grid may be dear to make.
+        // The agent's own grid may be costly to make, and only matters near a cell's edge.
         const WELL_INSIDE: f64 = 0.49;
         let cell = self.cell_at(point);
         let is_inside = self.centre(cell).distance(point) < WELL_INSIDE;

@@ -1,4 +1,5 @@
-//! A course is points to go straight to in turn. Behaviours ask for one by an intent.
+//! An agent's course: the stops that it goes straight to in turn. A behaviour changes it by
+//! returning an [`Intent`].
 
 use std::ops::Range;
 
@@ -16,9 +17,9 @@ use crate::waypoints::WaypointId;
 pub(super) enum Intent {
     /// Nothing, for now.
     Wait,
-    /// These stops after those that it has. With a finish, no more will come.
+    /// Append these stops to the course. With a finish, the course is complete.
     Go(Vec<Stop>, Option<Finish>),
-    /// These stops in place of so many that come next.
+    /// Replace the next so many stops with these.
     Detour(usize, Vec<Stop>),
     /// There is nothing left to do.
     Idle,
@@ -41,22 +42,24 @@ pub(super) enum Finish {
 
 stored! { enum Finish { Arrival, Stuck(reason), Rest(reason) } }
 
+/// A point on a course, and what happens there.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Stop {
     pub(super) point: Point,
+    /// The waypoint that is reached here, if any.
     pub(super) mark: Option<Mark>,
     /// The ticks to wait there.
     pub(super) pause: u32,
     pub(super) intercept: Intercept,
-    /// The portal that leads to it. Such a stop is nothing else.
+    /// The portal that leads to this stop. Such a stop has no waypoint, pause or intercept.
     pub(super) portal: Option<Passage>,
-    /// Whether it must not be cut past: it is a key, a place on the way, or where a portal starts.
+    /// Whether the agent must not skip this stop: it is a key, a `via` place, or an end of a portal.
     pub(super) is_vital: bool,
 }
 
 stored! { struct Stop { point, mark, pause, intercept, portal, is_vital } }
 
-/// Where a portal is entered, and how many cells' time it takes.
+/// A trip through a portal: where it is entered, and the distance that takes as long to walk.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Passage {
     pub(super) from: Cell,
@@ -82,28 +85,28 @@ impl Stored for Mark {
 }
 
 impl Mark {
-    /// Its id now, unless it has gone.
+    /// The waypoint's current id, unless it has gone.
     pub(super) fn id(self, navigator: &Navigator) -> Option<WaypointId> {
         navigator.waypoint_again(self.0, self.1)
     }
 }
 
-/// How a stop stands with a waypoint that moves.
+/// Whether a stop is a swaying waypoint, and when the agent will meet it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Intercept {
-    /// It is no such waypoint.
+    /// The stop is not a swaying waypoint.
     #[default]
     None,
     /// The point is the middle of its sway; where to meet it is still to be worked out.
     Open,
-    /// It will be at the point in this tick, having swayed there from this cell.
+    /// The waypoint will be at the stop's point in this tick. The cell is the middle of its sway.
     At(u64, Cell),
 }
 
 stored! { enum Intercept { None, Open, At(tick, middle) } }
 
 impl Stop {
-    /// At a point of the plane.
+    /// A plain stop at a point of the plane.
     pub(super) fn at(point: Point) -> Self {
         Self { point, ..Self::default() }
     }
@@ -125,7 +128,7 @@ impl Stop {
         Self { point, mark: Some(mark), pause, intercept, ..Self::default() }
     }
 
-    /// Whether it is more than a corner of the way.
+    /// Whether the stop is more than a corner: it is a waypoint, has a pause, or must not be skipped.
     pub(super) const fn matters(&self) -> bool {
         self.mark.is_some() || self.pause > 0 || self.is_vital
     }
@@ -186,7 +189,8 @@ pub(super) fn along_cells(grid: &Grid, from: Point, cells: &[Cell]) -> Vec<Stop>
     without_turning_back(grid, from, stops)
 }
 
-/// From the middle of a stride, one does not turn back to the centre of the cell unless one has to.
+/// Drops the first stop, the centre of the agent's own cell, if the agent is on it, or is already
+/// past it with a clear line to the second.
 fn without_turning_back(grid: &Grid, from: Point, mut stops: Vec<Stop>) -> Vec<Stop> {
     if let [Stop { point: first, .. }, Stop { point: next, .. }, ..] = stops[..]
         && (first == from
@@ -208,7 +212,8 @@ pub(super) fn leg(
     Some(route.reason.clone().map_or_else(|| Ok(along_route(cx, from, &route)), Err))
 }
 
-/// Makes the last stop the waypoint's, if the place that it is at has one.
+/// If `place` is a name and its cell has a waypoint, makes the last stop that waypoint's, with its
+/// pause and sway.
 pub(super) fn mark_end(cx: &Context<'_>, stops: &mut [Stop], place: &Place, cell: Cell) {
     if let Some(last) = stops.last_mut().filter(|last| last.mark.is_none()) {
         let id = place.name().and_then(|_| cx.navigator.waypoint_id_at(cell));

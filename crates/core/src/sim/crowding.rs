@@ -15,7 +15,8 @@ use crate::grid::{Cell, Grid, Kind};
 use crate::level::{Mode, Place};
 use crate::navigator::{Navigator, Profile, Reason};
 
-/// A step takes a whole number of ticks less this, so that no tick finds an agent just between two cells.
+/// A step takes this much less than a whole number of ticks, so that no tick finds an agent exactly
+/// on the edge between two cells.
 const HASTE: f64 = 0.02;
 
 /// The crowd of a run.
@@ -24,7 +25,7 @@ pub(super) struct Group {
     /// False once a member, a goal or a tile has changed.
     is_formed: bool,
     crowd: Option<Crowd>,
-    /// The agent of each of the crowd's numbers.
+    /// The agent's number for each member of `crowd`.
     members: Vec<usize>,
     /// How far a member goes in a tick.
     pub(super) stride: f64,
@@ -36,7 +37,7 @@ impl Group {
         schema::Group { is_formed: self.is_formed, crowd, members, stride: self.stride }
     }
 
-    /// `None` if it is not the crowd of a run of so many agents on this grid.
+    /// Loads a saved crowd. `None` if it is not possible on this grid with this many agents.
     pub(super) fn load(saved: &schema::Group, grid: &Grid, agents: usize) -> Option<Self> {
         let &schema::Group { is_formed, ref members, stride, .. } = saved;
         let crowd = match &saved.crowd {
@@ -96,6 +97,7 @@ impl Group {
         }
     }
 
+    /// Makes the crowd afresh from the agents in mode `crowd`, and gives each a cell of its own.
     pub(super) fn form(
         &mut self,
         navigator: &Navigator,
@@ -103,7 +105,7 @@ impl Group {
         shared: &mut Shared,
     ) {
         let grid = navigator.grid();
-        // Those that have just been put down choose their cells last.
+        // Agents that have just been placed choose their cells last.
         let (dropped, mut wanting): (Vec<_>, Vec<_>) = (0..agents.len())
             .filter(|&index| agents[index].is_in_crowd())
             .partition(|&index| agents[index].actor.crowd_place == CrowdPlace::Dropped);
@@ -139,7 +141,8 @@ impl Group {
         self.send_all(navigator, agents, shared);
     }
 
-    /// Those with one goal gather there; if all of them had arrived, they keep their spots.
+    /// Gives the crowd its goals. Members with the same goal gather there, or keep their cells if
+    /// all of them had arrived.
     fn send_all(&mut self, navigator: &Navigator, agents: &mut [Agent], shared: &mut Shared) {
         let Some(crowd) = &mut self.crowd else { return };
         let mut parties: BTreeMap<Cell, (Place, Vec<usize>)> = BTreeMap::new();
@@ -169,7 +172,7 @@ impl Group {
     }
 }
 
-/// A portal takes a crowd as long as any other step.
+/// The stop for a member's next step. A portal takes a crowd as long as any other step.
 fn step(grid: &Grid, from: Cell, to: Cell) -> Stop {
     let is_walked = grid.is_move(from, to) && grid.geometry().sides(from).any(|side| side == to);
     Stop {
@@ -190,8 +193,8 @@ fn why_cut_off(actor: &Actor, cx: &mut Context<'_>, from: Cell) -> Intent {
     })
 }
 
-/// A cell of its own for each wish: the one wished for, for the first to wish for it, and else the
-/// nearest that is free, if any is.
+/// A distinct cell for each wanted cell. The first agent to want a cell gets it, and the others get
+/// the nearest free ones, if there are any.
 fn spread(grid: &Grid, wishes: &[Cell]) -> Vec<Option<Cell>> {
     let mut taken = HashSet::new();
     let mut cells = vec![None; wishes.len()];

@@ -17,31 +17,33 @@ const SLACK: f64 = 1e-9;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Mover {
-    /// The board, on whose plane all its points are.
+    /// The grid's geometry. All the mover's points are on its plane.
     pub(super) geometry: Geometry,
     position: Point,
-    /// The way that it last moved, at any length.
+    /// The direction of the last movement, not normalised.
     pub(super) heading: Point,
-    /// How far into the swing of its speed it starts.
+    /// The phase of the swing in its speed at tick 0, from 0 to 1.
     phase: f64,
     stops: VecDeque<Stop>,
-    /// `None` while there is more to come.
+    /// What happens at the end of the course. `None` while more stops are to be added.
     pub(super) finish: Option<Finish>,
     /// The ticks still to wait.
     pub(super) pause: u32,
-    /// How far it is through a portal, which it does not move in. A new course through it keeps this.
+    /// The distance covered inside a portal, during which the position stays put. A new course
+    /// through the portal keeps this progress.
     transit: f64,
     /// The tick in which it last came out of a portal, and where.
     exit: Option<(u64, Cell)>,
     /// After meeting a moving waypoint, the middle of its sway, which the way on was planned from.
     pub(super) anchor: Option<Cell>,
-    /// Where the course ends, and how long a way could be that costs no more than the rest of it.
+    /// The end of the course, and the greatest length of any way that costs no more than the rest
+    /// of the course. These bound the ellipse that [`could_pass`](Self::could_pass) tests.
     range: (Point, f64),
-    /// A distance that it is known to go without getting to a stop, which saves looking at them.
+    /// A distance that the mover is known to go before its next stop, which saves looking at the stops.
     free_run: f64,
-    /// The point that it is then making for.
+    /// The next stop's point, while `free_run` is above 0.
     target: Point,
-    /// Whether it is known that no stop is through a portal, which likewise saves looking.
+    /// Whether it is known that no stop is through a portal, which saves looking at the stops.
     has_no_portal: bool,
 }
 
@@ -102,7 +104,7 @@ impl Mover {
         (spec.speed + extra) / f64::from(TICKS_PER_SECOND)
     }
 
-    /// How many ticks a player waits that passes a turn: as long as a step takes, up to two seconds.
+    /// How many ticks a player waits when it passes a turn: as long as a step takes, up to two seconds.
     pub(super) fn turn_ticks(&self, spec: &AgentSpec, tick: u64) -> u32 {
         ((1.0 / self.stride(spec, tick)).ceil() as u32).min(2 * TICKS_PER_SECOND)
     }
@@ -112,7 +114,8 @@ impl Mover {
         self.free_run > distance + 1e-6
     }
 
-    /// Whether it would get to the end of a course that is to go on, within a distance and with no wait.
+    /// Whether the course is incomplete and would be used up within `distance`, with no wait on the
+    /// way.
     pub(super) fn runs_out(&self, mut distance: f64) -> bool {
         self.finish.is_none()
             && self.legs().zip(&self.stops).all(|((from, to), stop)| {
@@ -121,7 +124,7 @@ impl Mover {
             })
     }
 
-    /// The two ends of each straight leg. That of a portal has both where it comes out.
+    /// The two ends of each straight leg. For a portal, both are its exit.
     pub(super) fn legs(&self) -> impl Iterator<Item = (Point, Point)> {
         let leg = |from: &mut Point, stop: &Stop| {
             let from = std::mem::replace(from, stop.point);
@@ -157,8 +160,8 @@ impl Mover {
         self.legs().map(|(from, to)| leg_cost(grid, from, to)).chain(portals).sum()
     }
 
-    /// Whether a way to the course's end that is no dearer could come within `margin` of a cell.
-    /// That is true of every cell of the course itself.
+    /// Whether any way to the course's end that costs no more than the course could come within
+    /// `margin` of a cell. This is true of every cell of the course itself.
     pub(super) fn could_pass(&self, cell: Cell, margin: f64) -> bool {
         let (end, length) = self.range;
         // Steps are counted from the middle of a cell, wherever in it a leg begins or ends.
@@ -167,7 +170,7 @@ impl Mover {
         self.position.distance(centre) + end.distance(centre) <= length + 2.0 * margin
     }
 
-    /// Whether all its numbers are such as a run on a grid could have.
+    /// Whether this mover, loaded from a saved run, has only values that are possible on this grid.
     pub(super) fn is_sound(&self, grid: &Grid) -> bool {
         let is_cell_sound = |cell| is_about(grid, grid.centre(cell));
         let is_stop_sound = |stop: &Stop| {
@@ -217,14 +220,14 @@ impl Mover {
         self.note_new_course(longest_for(grid, self.cost(grid)));
     }
 
-    /// Works out again what is kept about the stops, given how long a way that costs no more could be.
+    /// Updates the values that are cached about the stops. `length` is the new length for `range`.
     fn note_new_course(&mut self, length: f64) {
         (self.range, self.free_run) = ((self.end(), length), 0.0);
         self.has_no_portal = self.stops.iter().all(|stop| stop.portal.is_none());
     }
 
-    /// Goes a distance, or as far as it is to wait, and gives the finish if it gets to that.
-    /// Each corner of its way goes into `trail`, with the share of the tick that has passed by then.
+    /// Moves by `stride`, or less if the mover has to wait, and returns the finish if the course
+    /// ends. Each corner goes into `trail`, with the share of the tick that has passed by then.
     pub(super) fn advance(
         &mut self,
         cx: &mut Context<'_>,
@@ -294,7 +297,8 @@ impl Mover {
         (self.free_run, self.target) = (gap - distance, target);
     }
 
-    /// Goes a distance into the portal that is next, and gives what is left of that if it comes out.
+    /// Spends `distance` on the portal that is next. Returns the distance left over, or `None` if
+    /// the mover is still inside.
     fn pass(&mut self, cx: &mut Context<'_>, portal: Passage, distance: f64) -> Option<f64> {
         if !self.is_on(portal.from) {
             self.stops.push_front(Stop::at(self.geometry.centre(portal.from)));
@@ -316,7 +320,7 @@ pub(super) fn leg_cost(grid: &Grid, from: Point, to: Point) -> f64 {
     grid.portal_cost(start, end).unwrap_or_else(|| grid.line_cost(from, to))
 }
 
-/// How long a way can be that costs so much.
+/// The greatest length of a way that has this cost.
 fn longest_for(grid: &Grid, cost: f64) -> f64 {
     cost / grid.least_rate() * (SQRT_2 / grid.geometry().diagonal_cost()).max(1.0)
 }

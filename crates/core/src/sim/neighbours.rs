@@ -1,15 +1,16 @@
-//! The other agents, as one that minds them finds them in a tick.
+//! The other agents in a tick, as obstacles for an agent that avoids them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::grid::{Cell, Point};
 use crate::motion::{Bodies, Body, BodyId, Filter, Obstacles, Shape};
 
-/// How near an agent's centre lets another's come.
+/// The least distance between the centres of two agents of one cell.
 const ELBOW_ROOM: f64 = 0.8;
-/// More bodies on one cell are no more in the way than these are, and would make a bunch quadratic.
+/// The most bodies that are kept for one cell. More would block nothing further, and would make the
+/// time quadratic when agents bunch up.
 const MOST_ON_A_CELL: u8 = 3;
-/// The most cells along a side that a big agent holds.
+/// The widest square of cells that a big agent stands on or claims.
 const WIDEST: usize = 8;
 
 #[derive(Debug)]
@@ -50,7 +51,7 @@ impl Neighbours {
         }
     }
 
-    /// Some obstacles, and every agent but one.
+    /// `walls` together with the body of every agent but `agent`.
     pub(super) fn and<'a>(&'a self, walls: Obstacles<'a>, agent: usize) -> Obstacles<'a> {
         let all = walls.with_bodies(&self.bodies, Filter::All);
         self.ids.get(agent).copied().flatten().map_or(all, |own| all.except(own))
@@ -61,7 +62,7 @@ impl Neighbours {
         square(cell, size).any(|cell| self.standing.contains(&cell))
     }
 
-    /// Whether another stands there, or means to.
+    /// Whether another agent stands on these cells, or has claimed one of them.
     pub(super) fn is_taken(&self, cell: Cell, size: usize, agent: usize) -> bool {
         let is_others = |cell| self.claimed.get(&cell).is_some_and(|&holder| holder != agent);
         self.is_stood_on(cell, size) || square(cell, size).any(is_others)

@@ -30,11 +30,13 @@ impl Orders {
         if is_by_table { Mode::Table } else { Mode::AStar }
     }
 
+    /// Whether the mode keeps the agent moving with no goal.
     pub(super) const fn goes_round(&self) -> bool {
         matches!(self.mode, Mode::Walk | Mode::Patrol)
     }
 
-    /// A crowd's agents all move alike, so one that has been told to join and can't goes by A*.
+    /// Whether the agent moves as part of the crowd. Members must all move alike, so an agent in
+    /// mode `crowd` that is unfit for one goes by A* instead.
     pub(super) fn is_in_crowd(&self, spec: &AgentSpec) -> bool {
         self.mode == Mode::Crowd && spec.unfit_for_crowd().is_none()
     }
@@ -60,8 +62,9 @@ impl Orders {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Inventory {
-    /// The keys that it was written with, and those that it has taken.
+    /// The keys that the agent's settings give it.
     given: Keys,
+    /// The keys that it has picked up.
     found: Keys,
     /// How many places of its `via` it has been to, if it has any and is on the way to its written goal.
     passed: Option<usize>,
@@ -79,31 +82,33 @@ impl Inventory {
         self.passed.and_then(|passed| spec.via.get(passed..)).unwrap_or_default()
     }
 
-    /// For when it is given a goal. Its `via` is for the written one.
+    /// Restarts the `via` places for a new goal. They only apply to the goal in the agent's settings.
     pub(super) fn set_off(&mut self, spec: &AgentSpec, goal: Option<&Place>) {
         self.passed =
             (!spec.via.is_empty() && goal.is_some() && goal == spec.goal.as_ref()).then_some(0);
     }
 
-    /// For when the agent or the legend has been rewritten, given the names that the keys had.
+    /// Renumbers the keys after the agent's settings or the legend have changed. `old` has the
+    /// names that the keys had.
     pub(super) fn rename_keys(&mut self, spec: &AgentSpec, old: &[String], legend: &Legend) {
         let found: Vec<_> = self.found.numbers().filter_map(|number| old.get(number)).collect();
         (self.given, self.found) = (legend.keys_named(&spec.keys), legend.keys_named(&found));
     }
 
-    /// Whether it makes any difference which cells the agent stands on.
+    /// Whether there is anything to collect: keys in the level, or `via` places still to pass.
     #[inline]
     pub(super) fn can_gain(self, cx: &Context<'_>) -> bool {
         !cx.navigator.grid().gives().is_empty() || !self.via(cx.spec).is_empty()
     }
 
+    /// Picks up the keys on a cell, and counts the `via` places there as passed.
     pub(super) fn stand_on(&mut self, cx: &mut Context<'_>, cell: Cell) {
         let has_no_news = self.keys().contains(cx.navigator.grid().gives().get(cell));
         if has_no_news && cx.spec.size == 1 && self.via(cx.spec).is_empty() {
             return;
         }
         let finder = cx.finder();
-        // One that fits nowhere is left in a wall.
+        // An agent that fits nowhere is left in a wall, and collects nothing there.
         if !finder.grid().is_walkable(cell) {
             return;
         }

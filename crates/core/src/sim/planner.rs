@@ -18,9 +18,9 @@ const BUDGET: usize = 100_000;
 const MOST_OWED: i32 = 5000;
 /// The most nodes that the allowance for replanning can hold.
 const MOST_SAVED: i32 = 100_000;
-/// On a grid with more cells, going from cell to cell could take longer than a tick.
+/// On a grid with more cells than this, one A* search could take longer than a tick.
 const LARGE_GRID: usize = 512 * 512;
-/// The most quarries that have a field.
+/// The most quarries that have a distance field.
 const MOST_FIELDS: usize = 8;
 
 #[derive(Clone, Debug)]
@@ -28,8 +28,9 @@ pub(super) struct Planner {
     memory: Memory,
     /// The nodes that may still be expanded in this tick.
     budget: usize,
-    /// The nodes saved up for replanning after edits. One edit finds enough to settle everyone
-    /// at once. When edits come on every tick, agents keep to their ways until they have to stop.
+    /// The nodes saved up for replanning after edits. After a single edit there are enough for
+    /// every agent to replan at once. When edits come on every tick, agents keep their courses
+    /// until they are about to be blocked.
     allowance: i32,
     long_search: Option<LongSearch>,
     search: Transient<Option<Search>>,
@@ -46,7 +47,7 @@ struct LongSearch {
 
 stored! { struct LongSearch { agent, ends, expanded } }
 
-/// The distances from a quarry, which all who chase it round corners share.
+/// The distances to a quarry, shared by all the hunters that have no straight line to it.
 #[derive(Clone, Debug, Default)]
 struct Field {
     quarry: usize,
@@ -87,7 +88,8 @@ impl Stored for Planner {
 }
 
 impl Planner {
-    /// Gives a planner that has been loaded its engines, with whatever suits them of another's.
+    /// Restores a loaded planner's engines from their saved accounts, reusing what `old` has
+    /// prepared where it matches.
     pub(super) fn resume(&mut self, navigator: &Navigator, saved: &schema::Planner, old: Self) {
         self.memory = old.memory;
         self.router(navigator).set_accounts(Stored::load(&saved.engines));
@@ -97,19 +99,20 @@ impl Planner {
         Router::new(navigator, &mut self.memory)
     }
 
-    /// Whether it could be that of a run of so many agents.
+    /// Whether this planner, loaded from a saved run, refers only to agents that exist.
     pub(super) fn is_sound(&self, agents: usize) -> bool {
         let quarries = self.fields.iter().map(|field| field.quarry);
         quarries.chain(self.searcher()).all(|agent| agent < agents)
     }
 
-    /// Begins a tick or a command.
+    /// Resets the budget, at the start of a tick or a command.
     pub(super) fn renew_budget(&mut self) {
         self.budget = BUDGET;
         self.memory.forget_regions();
     }
 
-    /// Saves up a small share of what a tick of so many agents costs anyway.
+    /// Adds to the allowance for replanning a small share of what a tick with this many agents
+    /// costs anyway.
     pub(super) fn save_up(&mut self, agents: usize) {
         self.allowance = MOST_SAVED.min(self.allowance.saturating_add(200 + agents as i32 / 16));
     }
@@ -139,13 +142,13 @@ impl Planner {
         self.long_search = None;
     }
 
-    /// For when the agents have other numbers.
+    /// Drops all that refers to agents by number, after they have been renumbered.
     pub(super) fn forget_agents(&mut self) {
         self.drop_search();
         self.fields.clear();
     }
 
-    /// Takes in what has been edited.
+    /// Tells the engines of a change, and discards the distance fields if walking has changed.
     pub(super) fn follow(&mut self, navigator: &Navigator, change: &Change) {
         self.router(navigator).follow(change);
         if !change.ground.is_empty() {
@@ -198,7 +201,8 @@ impl Planner {
         if is_new {
             search.reuse(from, to);
         }
-        // After an edit this starts it again, and it then makes up for what it has lost.
+        // After an edit, this call restarts the search. The next catches up to where it had got, at
+        // no charge.
         search.advance(&finder, 0);
         let behind = long.expanded.saturating_sub(search.expanded());
         let path = search.advance(&finder, behind.saturating_add(self.budget)).cloned();
@@ -226,8 +230,8 @@ impl Planner {
         self.fields.len() < MOST_FIELDS || self.fields.iter().any(|field| field.quarry == quarry)
     }
 
-    /// The cells from one to another, where a quarry is, by its field; none if there is no way.
-    /// `None` if there is no time to tell yet.
+    /// The cells from `from` to a quarry at `to`, by the quarry's distance field. The list is empty
+    /// if there is no way. `None` if the budget ran out first.
     pub(super) fn way_to_quarry(
         &mut self,
         grid: &Grid,

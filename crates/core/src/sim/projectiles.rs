@@ -75,7 +75,7 @@ impl Projectiles {
         self.shots.iter().map(|shot| &shot.flight).chain(&self.balls).all(is_sound)
     }
 
-    /// With a velocity in cells a second.
+    /// Adds a ball, whose `velocity` is in cells a second.
     pub(super) fn throw(&mut self, position: Point, velocity: Point) {
         if self.balls.len() >= MOST_BALLS {
             self.balls.pop_front();
@@ -83,12 +83,12 @@ impl Projectiles {
         self.balls.push_back(Flight { position, velocity: velocity * seconds(1) });
     }
 
-    /// With a velocity in cells a tick.
+    /// Adds a shot, whose `velocity` is in cells a tick.
     pub(super) fn fire(&mut self, shooter: usize, quarry: usize, position: Point, velocity: Point) {
         self.shots.push(Shot { flight: Flight { position, velocity }, shooter, quarry });
     }
 
-    /// Gives the agents other numbers, and drops a shot by or at one that has none.
+    /// Renumbers the agents, and drops any shot whose shooter or quarry has gone.
     pub(super) fn renumber(&mut self, number: impl Fn(usize) -> Option<usize>) {
         self.shots.retain_mut(|shot| {
             let numbers = number(shot.shooter).zip(number(shot.quarry));
@@ -96,13 +96,14 @@ impl Projectiles {
         });
     }
 
-    /// Drops those that an edit has walled in.
+    /// Drops the shots and balls that an edit has walled in.
     pub(super) fn leave_walls(&mut self, grid: &Grid) {
         self.shots.retain(|shot| !grid.tile(grid.cell_at(shot.flight.position)).is_solid());
         self.balls.retain(|ball| grid.is_walkable(grid.cell_at(ball.position)));
     }
 
-    /// Shots pass over furniture, through windows and by everyone but their quarry.
+    /// Moves every shot and ball by one tick. Shots pass over furniture, through windows and by
+    /// everyone but their quarry.
     pub(super) fn fly(
         &mut self,
         grid: &Grid,

@@ -44,7 +44,7 @@ pub struct Recording {
 pub enum Input {
     /// A command to an agent, or to the run.
     Command(Command),
-    /// It has a plan just if it changes the plan or the legend.
+    /// An edit to the level. It holds a whole plan only if it changes the plan or the legend.
     Edit(Box<Edit>),
 }
 
@@ -123,7 +123,8 @@ impl Recording {
         sim.shared.recorded = self.inputs_of(self.ticks).len();
     }
 
-    /// Has it end just where a run is.
+    /// Cuts the recording off at the run's current tick, keeping only the inputs that the run has
+    /// been given.
     fn end_at(&mut self, sim: &Sim) {
         let given = self.inputs_of(sim.ticks()).len().min(sim.shared.recorded);
         self.inputs.truncate(self.count_before(sim.ticks()) + given);
@@ -139,7 +140,7 @@ impl Recording {
     /// Gives a run the commands and edits that are due before its next tick, and that it has not had.
     ///
     /// # Errors
-    /// With the first that was refused. All the others have been carried out.
+    /// The first input that was refused. All the others have been carried out.
     pub fn feed(&self, sim: &mut Sim) -> Result<(), Refusal> {
         let (inputs, mut outcome) = (self.inputs_of(sim.ticks()), Ok(()));
         let given = std::mem::replace(&mut sim.shared.recorded, inputs.len());
@@ -174,7 +175,7 @@ impl Recording {
     }
 }
 
-/// The edit that has just been made, from the one that undoes it and the level that came of it.
+/// Rebuilds the edit that has just been made, from its undo and the resulting level.
 fn as_made(undo: &Edit, level: &Level) -> Edit {
     let is_redrawn = undo.plan.as_ref().is_some_and(|old| old != level.plan())
         || undo.settings.as_ref().is_some_and(|old| old.legend != level.settings().legend);

@@ -18,7 +18,8 @@ pub(super) enum PendingReplan {
 stored! { enum PendingReplan { Better, Cut(cell) } }
 
 impl PendingReplan {
-    /// What a change to the ground means for a course. Most are too far off to be looked at closely.
+    /// The replan that a change calls for, if any. Most changes are ruled out by their distance
+    /// from the course.
     pub(super) fn of(mover: &Mover, cx: &Context<'_>, change: &Change) -> Option<Self> {
         // How far from its position the body of an agent may touch a cell, diagonally too.
         let margin = cx.spec.size as f64 * 1.5 - 0.5;
@@ -45,7 +46,7 @@ impl PendingReplan {
         };
         let has_new_wall =
             || change.ground.may_have(|cell| !level.is_walkable(cell) && is_cut(cell));
-        // Only where a wall is all that can cut a way is it enough to look for new walls.
+        // Looking for new walls is enough only if nothing but a wall can block the course.
         let has_only_walls = level.has_only_plain_steps()
             && !mover.takes_portal()
             && level.needs().is_empty()
@@ -54,7 +55,8 @@ impl PendingReplan {
         cut.map(Self::Cut).or(change.may_shorten.then_some(Self::Better))
     }
 
-    /// Whether it has to be settled in this tick.
+    /// Whether the replan can't wait: the obstacle is within a stride and a step, or the course
+    /// takes a portal.
     pub(super) fn is_urgent(self, mover: &Mover, cx: &Context<'_>) -> bool {
         /// More than the distance from a cell's centre to that of any neighbour.
         const ONE_STEP: f64 = 1.5;

@@ -13,7 +13,7 @@ use crate::navigator::{Change, Navigator};
 pub(super) struct Roster {
     /// The cell that each of the level's agents was written to start on.
     starts: Vec<Cell>,
-    /// The agents after those.
+    /// The agents that are not in the level, which are numbered after the level's own.
     extras: Vec<Extra>,
 }
 
@@ -22,7 +22,7 @@ stored! { struct Roster { starts, extras } }
 /// An agent that is not in the level.
 #[derive(Clone, Debug)]
 pub(super) enum Extra {
-    /// The one that a level with none gets.
+    /// The default agent, for a level that has none.
     You,
     InCrowd(String, Cell),
 }
@@ -33,7 +33,7 @@ impl Extra {
     fn spec(&self, navigator: &Navigator) -> AgentSpec {
         let you = || AgentSpec { name: AgentSpec::YOU.to_owned(), ..AgentSpec::default() };
         match self {
-            // The table would have a whole game's rooms found first.
+            // Routing by table would first have to find the rooms of the whole game.
             Self::You if navigator.level().whole_game().is_some() => {
                 AgentSpec { mode: Mode::AStar, ..you() }
             }
@@ -66,8 +66,9 @@ impl Roster {
         self.extras.push(extra);
     }
 
-    /// Makes the agents those of the level as it is now. Each that was there keeps its place and its
-    /// orders, unless the edit was to just those. Returns the new number of each, if it is still there.
+    /// Updates the agents to match the level's settings. An existing agent keeps its position and
+    /// orders, unless the edit changed those settings. Returns each old agent's new number, or
+    /// `None` if it has gone.
     pub(super) fn follow(
         &mut self,
         agents: &mut Vec<Agent>,
@@ -85,7 +86,7 @@ impl Roster {
         numbers.iter().flatten().for_each(|&number: &usize| is_new[number] = false);
         let added = agents.split_off(starts.len());
         for (index, old) in agents.drain(..).zip(starts).enumerate() {
-            // One whose name has gone, with a new name in its place, has been renamed.
+            // If an agent's name has gone and a new name is at its index, it has been renamed.
             numbers[index] = numbers[index].or((is_new.get(index) == Some(&true)).then_some(index));
             if let Some(number) = numbers[index] {
                 before[number] = Some(old);
@@ -98,8 +99,8 @@ impl Roster {
                 *cells.entry(&spec.at).or_insert_with(|| navigator.start_of(spec.at.as_ref()));
             let actor = match before {
                 Some((agent, old_start)) => {
-                    // A start also moves when a wall is painted on it, and when that is undone. That
-                    // is no reason to fetch an agent that has left.
+                    // A start also moves when a wall is painted on it, and when that is undone.
+                    // Neither should move an agent that has already left its start.
                     let is_displaced =
                         is_wall(navigator, spec, old_start) || change.ground.has(start);
                     let has_left = !agent.actor.mover.is_on(old_start) || !agent.is_still();
@@ -136,7 +137,8 @@ fn is_wall(navigator: &Navigator, agent: &AgentSpec, cell: Cell) -> bool {
     level.size().contains(cell) && !tile.is_walkable()
 }
 
-/// An agent under new settings, given the cell that it starts on if it is to go there.
+/// An agent's actor, updated for new settings. If its `at` has changed and `start` is given, it is
+/// moved there.
 fn recast(agent: Agent, new: &AgentSpec, start: Option<Cell>) -> Actor {
     let Agent { spec: old, mut actor, .. } = agent;
     if let Some(start) = start.filter(|_| old.at != new.at) {

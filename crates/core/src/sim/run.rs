@@ -63,7 +63,8 @@ impl Run {
     }
 }
 
-/// Whether nothing in a run is outside the level, so that it is safe to go on with.
+/// Whether a loaded run refers only to agents, waypoints and cells that exist, so that it is safe
+/// to continue.
 fn is_sound(shared: &Shared, actors: &[Actor], navigator: &Navigator) -> bool {
     let count = actors.len();
     let is_known = |agent| Some(agent).filter(|&agent| agent < count);
@@ -122,7 +123,7 @@ impl Sim {
     /// If the original had a faster search prepared and this run has not, the next route prepares it.
     ///
     /// # Errors
-    /// If it is not a run on the level as that is now. Nothing has changed then.
+    /// If the run was saved on another level or is damaged. The simulation is then unchanged.
     pub fn restore(&mut self, run: &Run) -> Result<(), RunError> {
         let Run(run) = run;
         let (navigator, now) = (&self.navigator, self.navigator.journal().now());

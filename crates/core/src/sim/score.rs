@@ -41,7 +41,7 @@ impl Score {
         self.ending.get_or_insert(Ending { tick: event.tick, player, kind });
     }
 
-    /// Gives the agents other numbers, and forgets what concerns one that has none.
+    /// Renumbers the agents, and drops the hits or the ending of any that has gone.
     pub(super) fn renumber(&mut self, number: impl Fn(usize) -> Option<usize>) {
         self.hits =
             self.hits.iter().filter_map(|(&player, &hits)| Some((number(player)?, hits))).collect();

@@ -12,12 +12,12 @@ use super::trail::{Leg, Trail};
 use crate::grid::{Area, Cell, Grid, Point};
 use crate::sight::{Sighting, blocked_at};
 
-/// How near a hunter must come to its quarry, seen or not. One that chases then catches it, and
-/// any other bumps into it and so sees it.
+/// How near a hunter must come to touch its quarry, seen or not. A hunter that chases then catches
+/// it, and any other bumps into it and so sees it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CatchRange {
     distance: f64,
-    /// How far each body goes on to the right of and below its position.
+    /// How far each body extends to the right of and below its position.
     hunter_extent: f64,
     quarry_extent: f64,
 }
@@ -25,7 +25,7 @@ pub(crate) struct CatchRange {
 impl CatchRange {
     const CATCH: f64 = 0.75;
     const BUMP: f64 = 0.25;
-    /// Lets a gap that is just the range count despite rounding.
+    /// Lets a gap of exactly the range count despite rounding.
     const SLACK: f64 = 1e-9;
 
     pub(crate) fn of(hunter: &Agent, quarry: &Agent) -> Self {
@@ -76,7 +76,8 @@ impl CatchRange {
         Some(quarry.at(time))
     }
 
-    /// False if the two can't come within range on these lines, whenever each is where on its own.
+    /// A quick test by bounding boxes. False if no points of the two lines are within range,
+    /// whatever the timing.
     #[inline]
     pub(crate) fn may_touch(self, hunter: [Point; 2], quarry: [Point; 2]) -> bool {
         let overlaps = |[a, b]: [f64; 2], [c, d]: [f64; 2]| {
@@ -98,7 +99,8 @@ impl CatchRange {
     }
 }
 
-/// Few hunters are ever near enough to ask, and the rest are quicker with this out of their way.
+/// Whether nothing blocks a catch between two points. Few hunters are ever near enough to need
+/// this, and the rest are quicker if it is not inlined.
 #[inline(never)]
 fn is_clear_between(grid: &Grid, a: Point, b: Point) -> bool {
     let bars = |from: Point, to: Point| {
@@ -115,8 +117,9 @@ fn horizon(hunter: &Agent) -> f64 {
     hunter.spec().sight.map_or(f64::INFINITY, |sight| sight + ROUNDING)
 }
 
-/// A circle that an agent's body has kept within in a tick. Most hunters are far from their quarry,
-/// and to fetch each [`Agent`] from memory again takes longer than all else that is done for them.
+/// A circle that an agent's body has stayed within during a tick. Most hunters are far from their
+/// quarry, and this small copy rules them out faster than each [`Agent`] could be loaded from
+/// memory.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Vicinity {
     centre: Point,
@@ -135,7 +138,8 @@ impl Vicinity {
         }
     }
 
-    /// The number of its quarry among all, if it may have noticed that.
+    /// The number of this agent's quarry, if that was near enough to be noticed. `all` has every
+    /// agent's vicinity.
     pub(super) fn quarry_near(&self, all: &[Self]) -> Option<usize> {
         self.quarry.filter(|&quarry| {
             let Self { centre, radius, .. } = all[quarry];
@@ -144,13 +148,13 @@ impl Vicinity {
     }
 }
 
-/// A cell to look from, and the way to look unless that is the way that the hunter faces now.
+/// A cell to look from, and the hunter's heading there. `None` means the way that it faces now.
 pub(crate) type Eye = (Cell, Option<Point>);
 
 /// The grid, with the agents that block sight on it.
 pub(super) struct Blockers<'a> {
     grid: &'a Grid,
-    /// The cells of the small ones.
+    /// The cells under the agents that are at most [`SMALL`](Self::SMALL) wide.
     cells: FxHashSet<Cell>,
     large: Vec<Area>,
 }
@@ -232,7 +236,7 @@ impl<'a> Blockers<'a> {
         if seen.is_none() && contact.is_none() {
             return None;
         }
-        // What still holds is left to the next look.
+        // Anything that the hunter can still see or touch is left to the next tick's look.
         let now = self.look(hunter, quarry, tick);
         let seen = seen.filter(|_| now.sighting != Sighting::Visible);
         let contact = contact.filter(|_| !now.is_in_reach);
@@ -241,8 +245,8 @@ impl<'a> Blockers<'a> {
         Some(Glimpse { sighting, position, aim, is_in_reach: contact.is_some(), ..now })
     }
 
-    /// Where the quarry was and the part that was seen, if either looked from or was seen on a cell
-    /// that it has already left.
+    /// The quarry's position and the part of it that was seen, if there was a sighting from or of a
+    /// cell that one of the two only passed through in this tick.
     fn seen_in_passing(
         &self,
         [(hunter, own), (quarry, other)]: [(&Agent, &Trail); 2],

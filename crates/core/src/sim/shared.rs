@@ -1,4 +1,4 @@
-//! What changes by the tick and is no one agent's.
+//! The changing state of a run that belongs to no one agent.
 
 use super::actor::Actor;
 use super::context::Context;
@@ -32,7 +32,7 @@ pub(super) struct Shared {
 stored! { struct Shared { seed, tick, events, recorded, planner, projectiles, score, first_in_line, is_settled; ..Self::default() } }
 
 impl Shared {
-    /// What changes of the agent of a number, with all that it has to go by.
+    /// Borrows an agent's actor together with the context that its behaviours need.
     pub(super) const fn act<'a>(
         &'a mut self,
         navigator: &'a Navigator,
@@ -45,7 +45,8 @@ impl Shared {
         (actor, Context { navigator, planner, events, tick: *tick, index, spec, keys })
     }
 
-    /// Gives the agents other numbers, and forgets what concerns one that has none.
+    /// Renumbers the agents in the projectiles and the score. Pending events are kept only if their
+    /// agents' numbers are unchanged.
     pub(super) fn renumber(&mut self, number: impl Fn(usize) -> Option<usize>) {
         self.projectiles.renumber(&number);
         self.score.renumber(&number);

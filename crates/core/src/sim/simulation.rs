@@ -26,14 +26,16 @@ const FAR_AWAY: Point = Point::new(-10_000.0, -10_000.0);
 #[derive(Clone, Debug)]
 pub struct Sim {
     pub(super) navigator: Navigator,
-    /// The version of the level that the agents know of, and a hash of that.
+    /// The version of the level that the agents were last updated for.
     pub(super) known: Version,
+    /// The hash of the level at that version, which a saved run holds.
     pub(super) fingerprint: OnceLock<u64>,
     pub(super) agents: Vec<Agent>,
     pub(super) roster: Roster,
     pub(super) crowd: Group,
     pub(super) shared: Shared,
-    /// An agent that the others take to be far away, so that their rounds can be told beforehand.
+    /// An agent that the others treat as far away. The playtest hides the player, to record the
+    /// guards' rounds undisturbed.
     hidden: Option<usize>,
     /// Each agent's way in the last tick, if any agent hunts.
     trails: Transient<Vec<Trail>>,
@@ -75,7 +77,7 @@ impl Sim {
         self.crowd.form(&self.navigator, &mut self.agents, &mut self.shared);
     }
 
-    /// What changes of the agent of a number, with all that it has to go by.
+    /// Borrows an agent's actor together with the context that its behaviours need.
     pub(super) fn act(&mut self, index: usize) -> (&mut Actor, Context<'_>) {
         self.shared.act(&self.navigator, &mut self.agents, index)
     }
@@ -97,7 +99,7 @@ impl Sim {
         events
     }
 
-    /// Each hunter looks for its quarry, and makes of that what it will.
+    /// Each hunter looks for its quarry, updates its alert, and may fire.
     fn decide(&mut self) {
         let (grid, mut blockers) = (self.navigator.grid(), None);
         for index in 0..self.agents.len() {
@@ -119,7 +121,7 @@ impl Sim {
         }
     }
 
-    /// Each hunter takes in what it has seen or caught between the two ends of the tick.
+    /// Each hunter reacts to what it saw or caught while it and its quarry were moving in this tick.
     fn look_back(&mut self) {
         let (grid, mut blockers) = (self.navigator.grid(), None);
         // A game that is won in this tick was won before anyone moved.
@@ -163,7 +165,7 @@ impl Sim {
         }
     }
 
-    /// Every agent as an obstacle, if any agent minds the others.
+    /// Every agent as an obstacle. It is empty if no moving agent avoids the others.
     fn neighbours(&self) -> Neighbours {
         let mut others = Neighbours::default();
         let minds = |agent: &Agent| {
@@ -198,7 +200,8 @@ impl Sim {
         projectiles.fly(self.navigator.grid(), &self.agents, *tick, events);
     }
 
-    /// Begins a tick, a command or the answer to an edit: takes in what has been edited since the last.
+    /// Renews the planning budget and applies any new edits. Every tick, command and edit starts
+    /// with this.
     pub(super) fn begin(&mut self) {
         self.shared.is_settled = false;
         self.shared.planner.renew_budget();
@@ -239,8 +242,8 @@ impl Sim {
         }
     }
 
-    /// Plans for an agent between ticks, so that its route can be shown at once. One that goes by
-    /// what the others do waits for the tick.
+    /// Plans for an agent between ticks, so that its route can be shown at once. A hunter, a member
+    /// of a crowd or an agent in mode `potential` depends on the others, and so waits for the tick.
     pub(super) fn plan_at_once(&mut self, index: usize) {
         let agent = &self.agents[index];
         if agent.mode() != Mode::Potential && agent.sighting().is_none() && !agent.is_in_crowd() {
@@ -251,9 +254,10 @@ impl Sim {
 
     /// Edits the level under the agents' feet, and returns the edit that undoes it.
     ///
-    /// An agent that is walled in moves to the nearest floor. One plans anew if its way is cut, if it
-    /// was stuck, or if there is now a cheaper way; the others don't notice. When edits come faster
-    /// than that can be done, an agent keeps to its way until it has time to think or has to stop.
+    /// An agent that is walled in moves to the nearest floor. An agent plans again if its way is
+    /// cut, if it was stuck, or if there is now a cheaper way; the others are unaffected. When
+    /// edits come faster than agents can replan, each keeps its course until there is time or it
+    /// has to stop.
     ///
     /// # Errors
     /// As [`Navigator::apply`] does. The level and the run are then as they were.

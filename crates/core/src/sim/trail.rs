@@ -10,18 +10,18 @@ pub(crate) struct Leg {
 }
 
 impl Leg {
-    /// The same way, so many ticks later.
+    /// This leg, `ticks` later.
     pub(crate) fn delayed(self, ticks: f64) -> Self {
         Self { times: self.times.map(|time| time + ticks), ..self }
     }
 
-    /// The part of it between two times, of which it has some.
+    /// The part of this leg between two times, which must overlap its own.
     pub(crate) fn within(self, [first, last]: [f64; 2]) -> Self {
         let times = [first.max(self.times[0]), last.min(self.times[1])];
         Self { times, ends: times.map(|time| self.at(time)) }
     }
 
-    /// Where it is at one of its times.
+    /// The position at a time within the leg.
     pub(crate) fn at(self, time: f64) -> Point {
         let Self { times: [start, end], ends: [from, to] } = self;
         if time >= end { to } else { from + (to - from) * ((time - start) / (end - start)) }
@@ -43,8 +43,8 @@ impl Trail {
         self.0.push((time, at));
     }
 
-    /// Goes on to a point, by making the last leg longer if that leads there. Returns whether it has
-    /// had to add a leg.
+    /// Adds a point, by lengthening the last leg if the point is in line with it at the same speed.
+    /// Returns whether a new leg had to be added.
     pub(crate) fn extend(&mut self, time: f64, at: Point) -> bool {
         /// More than a tick's rounding, and far less than the slack of a catch.
         const OFF_LINE: f64 = 1e-11;
@@ -61,7 +61,7 @@ impl Trail {
         true
     }
 
-    /// How far it ever is from where it ends, at most.
+    /// An upper bound on the distance from the trail's end to any of its points.
     #[inline]
     pub(crate) fn spread(&self) -> f64 {
         let Some((&(_, end), earlier)) = self.0.split_last() else { return 0.0 };
@@ -71,7 +71,7 @@ impl Trail {
             .fold(0.0, f64::max)
     }
 
-    /// The legs that have any of some times. That of a portal has both ends where it comes out.
+    /// The legs that overlap a span of time. A portal's leg has both ends at its exit.
     pub(crate) fn legs(&self, [first, last]: [f64; 2]) -> impl Iterator<Item = Leg> {
         let earlier = self.0.partition_point(|point| point.0 < first).saturating_sub(1);
         let legs = self.0[earlier..].array_windows().map(|&[(start, from), (end, to)]| Leg {
@@ -81,7 +81,8 @@ impl Trail {
         legs.take_while(move |leg| leg.times[0] <= last)
     }
 
-    /// Each cell that it comes onto, with the way that it is going unless it comes by a portal.
+    /// Each cell that the trail enters, with the direction of travel, or `None` if it enters by a
+    /// portal.
     pub(crate) fn entered(
         &self,
         geometry: Geometry,
@@ -97,7 +98,7 @@ impl Trail {
         })
     }
 
-    /// The cells that it has [entered](Self::entered) and left again, to end on `last`.
+    /// The [entered](Self::entered) cells other than `last`, the one that the trail ends on.
     pub(crate) fn passed(
         &self,
         geometry: Geometry,

@@ -12,10 +12,12 @@ use crate::navigator::{Navigator, Profile, Reason, Router, Routing};
 use crate::sim::{Sim, State};
 use crate::waypoints::WaypointId;
 
-/// The most ticks of a run that shows whether agents arrive, and the most times the number of agents.
+/// The most ticks of a run that shows whether agents arrive.
 const MOST_TICKS: usize = 60_000;
+/// The most ticks times agents in such a check.
 const MOST_AGENT_TICKS: usize = 2_000_000;
-/// The seeds that a crowd is run with where steps run one way, since chance then decides whether it jams.
+/// How many seeds a crowd is run with on a grid with one-way steps, where chance decides whether it
+/// jams.
 const CROWD_SEEDS: u64 = 8;
 /// The most sets of keys that a walker is followed with. Each takes a grid of its own.
 const MOST_KEY_SETS: usize = 64;
@@ -130,7 +132,8 @@ impl Checker<'_, '_, '_> {
         }
     }
 
-    /// Where a trip by some places ends; or else reports why not.
+    /// Where a trip through `places` ends, and with which keys. If it can't be made, reports why
+    /// and returns `None`.
     fn go(
         &mut self,
         agent: &AgentSpec,
@@ -172,7 +175,8 @@ impl Checker<'_, '_, '_> {
         Some(end)
     }
 
-    /// A crowd fetches no keys. Only under `any` does a diagonal step join what straight ones don't.
+    /// Reports a crowd member whose goal needs a key or a diagonal step, since a crowd uses
+    /// neither. Diagonals only join more than straight steps do under the rule `any`.
     fn crowd(&mut self, agent: &AgentSpec, start: Cell) {
         let (navigator, grid) = (self.navigator, self.navigator.grid());
         let goal = agent.goal.as_ref().filter(|_| agent.mode == Mode::Crowd);
@@ -202,8 +206,8 @@ impl Checker<'_, '_, '_> {
         self.findings.add(Code::GoalUnreachable, goal, message, remedy);
     }
 
-    /// Finds where this walker in particular comes to rest: where it starts, for its size or costs,
-    /// or for want of a key that it has not yet come by.
+    /// Reports where this walker has no link to take: at its first waypoint, because of its size or
+    /// costs, or for want of a key that it has not yet picked up.
     fn walk(&mut self, agent: &AgentSpec, (start, own): Stand) {
         let is_wanted =
             self.findings.wants(Code::GoalUnreachable) || self.findings.wants(Code::DeadEnd);
@@ -272,7 +276,8 @@ impl Checker<'_, '_, '_> {
     }
 }
 
-/// Where steering ends depends on the other agents too, so only a run can tell.
+/// Reports the steering agents that get stuck. That depends on the other agents too, so only a run
+/// can tell.
 fn steer(navigator: &Navigator, mut waiting: Vec<usize>, findings: &mut Findings<'_>) {
     let mut sim = Sim::new(navigator.clone(), 0);
     for _ in 0..(MOST_AGENT_TICKS / sim.agents().len()).min(MOST_TICKS) {
@@ -294,7 +299,7 @@ fn steer(navigator: &Navigator, mut waiting: Vec<usize>, findings: &mut Findings
     findings.skip(&what, "it takes too long", sim.cell_of(agent));
 }
 
-/// A crowd plans only some steps ahead, so only a run can tell whether it jams.
+/// Reports a crowd that jams. A crowd plans only some steps ahead, so only a run can tell.
 fn jams(navigator: &Navigator, findings: &mut Findings<'_>) {
     let agents = &navigator.level().settings().agents;
     let members: Vec<_> = (0..agents.len()).filter(|&it| agents[it].mode == Mode::Crowd).collect();

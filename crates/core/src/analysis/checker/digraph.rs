@@ -1,6 +1,6 @@
 //! A directed graph over numbers, and what leads where in it.
 
-/// For each node, those that it leads to.
+/// A directed graph, as each node's list of successors.
 pub(super) struct Digraph(Vec<Vec<usize>>);
 
 impl Digraph {
@@ -22,7 +22,7 @@ impl Digraph {
         Self::new(self.0.len(), self.edges().map(|(from, to)| (to, from)))
     }
 
-    /// For each node, whether one of some nodes is it or leads to it.
+    /// For each node, whether it is one of `from` or can be reached from one of them.
     pub(super) fn reach(&self, from: impl IntoIterator<Item = usize>) -> Vec<bool> {
         let (mut waiting, mut is_reached) = (Vec::from_iter(from), vec![false; self.0.len()]);
         while let Some(node) = waiting.pop() {

@@ -10,7 +10,7 @@ use crate::level::Expectation;
 use crate::navigator::{Navigator, PlaceError, Reason};
 use crate::sim::Sim;
 
-/// A limit that is written to a few decimals takes in a value that is just that.
+/// Lets a value that equals a limit pass despite rounding.
 const SLACK: f64 = 1e-6;
 
 /// An expectation that is not known to hold.
@@ -92,7 +92,8 @@ fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Unme
     Ok(what.map(|what| Unmet { what, at, is_sure }))
 }
 
-/// `playtest` judges the level for so many ticks, or for as long as the command does by default.
+/// Checks an expectation about the playtest. `playtest` judges the level for a given number of
+/// ticks, or with `None` for the default time.
 fn of_playtest(
     navigator: &Navigator,
     expected: &Expectation,
@@ -109,7 +110,7 @@ fn of_playtest(
             let within =
                 expected.within.map(|seconds| format!(" within {seconds} s")).unwrap_or_default();
             let what = format!("{} unseen run{within}", if wanted { "an" } else { "no" });
-            // With too little time, what is so is best told by a playtest that has more.
+            // If there is no run within the time limit, a longer playtest gives a more useful message.
             let longer = if wanted && is_sure { playtest(None).ok() } else { None };
             let told =
                 longer.filter(|it| it.ticks_searched > in_time.ticks_searched).unwrap_or(in_time);

@@ -190,15 +190,15 @@ impl Finding {
     }
 }
 
-/// Findings as they are collected: of each kind as many as anyone would read, less those that are meant.
+/// Collects findings, up to a limit for each kind, leaving out those that an `[[allow]]` covers.
 #[derive(Debug)]
 pub(super) struct Findings<'a> {
     level: &'a Level,
-    /// With the names of maps in lower case.
+    /// The level's `[[allow]]` entries, with the names of maps in lower case.
     allowed: HashSet<Allowed>,
     all: Vec<Finding>,
     counts: HashMap<Code, usize>,
-    /// How many were left out because they are meant.
+    /// How many findings an `[[allow]]` has covered.
     pub(super) silenced: usize,
 }
 
@@ -212,7 +212,8 @@ impl<'a> Findings<'a> {
         Self { level, allowed, all: Vec::new(), counts: HashMap::new(), silenced: 0 }
     }
 
-    /// Whether another of a kind would be kept, and so is worth explaining.
+    /// Whether there is room for another finding of a kind, so that it is worth working out its
+    /// message.
     pub(super) fn wants(&self, code: Code) -> bool {
         self.counts.get(&code).is_none_or(|&count| count < Self::MOST_OF_A_KIND)
     }
@@ -223,7 +224,7 @@ impl<'a> Findings<'a> {
         }
     }
 
-    /// Adds that something is so for a reason, which has its own remedy.
+    /// Adds a finding whose message is `what` followed by the reason, with the reason's own remedy.
     pub(super) fn explain(&mut self, code: Code, cell: Cell, what: &str, why: &Reason) {
         self.add(code, cell, format!("{what}: {}", why.in_level(self.level)), why.remedy());
     }
@@ -240,7 +241,7 @@ impl<'a> Findings<'a> {
         Finding::new(code, map, cell, message, remedy)
     }
 
-    /// Keeps a finding, however many of its kind there are, unless it is meant.
+    /// Keeps a finding, however many of its kind there are, unless an `[[allow]]` covers it.
     pub(super) fn keep(&mut self, finding: Finding) {
         let Allowed { code, map, at } = finding.allowance();
         let maps = [None, map.as_deref().map(str::to_lowercase)];

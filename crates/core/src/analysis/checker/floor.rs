@@ -10,9 +10,10 @@ use crate::level::Game;
 use crate::navigator::{Navigator, Profile, Reason};
 use crate::waypoints::{is_found_name, is_found_waypoint_name};
 
-/// A room that the author meant, or that only a lock or a key shuts off, is an error. Other floor that is
-/// walled off may be scenery, and gets a warning. What is meant is told by its name, so that it makes
-/// no difference whether found rooms have been written out.
+/// Reports floor that can't be reached. It is an error for a room that the author named, or that
+/// only a lock or a key shuts off. Other floor may be scenery, and gets a warning. The author's
+/// rooms are told by their names, so it makes no difference whether found rooms have been written
+/// out.
 pub(super) fn rooms(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
     let finder = navigator.finder(with_every_key(navigator, Profile::PLAIN));
     let (open, home) = (finder.grid(), reachable.home);

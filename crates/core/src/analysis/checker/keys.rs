@@ -48,7 +48,8 @@ fn first_of_each(cells: &KeyCells, keys: Keys) -> impl Iterator<Item = (Keys, Ce
     keys.numbers().map(Keys::one).filter_map(first)
 }
 
-/// A key that nobody can fetch, and the first door on the way to it whose key is another such.
+/// A key that nobody can fetch, with the first door on the way to it that needs another such key,
+/// the `opener`.
 #[derive(Clone, Copy)]
 struct Shut {
     key: Keys,
@@ -57,7 +58,8 @@ struct Shut {
     opener: Keys,
 }
 
-/// A key that only waits for a circle to be broken is not at fault itself, and is not reported.
+/// Reports each cycle of keys that lie behind each other's doors. A key that is merely behind such
+/// a cycle is not reported.
 fn circles(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
     let grid = navigator.grid();
     let reached = grid.gives().iter().filter(|&(cell, _)| reachable.has(cell));

@@ -8,8 +8,9 @@ use crate::level::AgentSpec;
 use crate::navigator::{Navigator, Profile};
 use crate::search::within_reach;
 
-/// The cells that may be gone over, and the steps between states, in seeing where agents can get to.
+/// The most cells searched in seeing where agents can get to.
 const MOST_CELLS: usize = 1 << 24;
+/// The most steps between states that are tried for the same purpose.
 const MOST_STEPS: usize = 500_000;
 /// The most ways of moving that are followed, however small the level. Each takes a grid of its own.
 const MOST_PROFILES: usize = 1024;
@@ -19,7 +20,7 @@ pub(super) struct Reachable {
     /// The cell that reach is judged from, and the keys that are held there.
     pub(super) home: Cell,
     pub(super) profile: Profile,
-    /// As they are with no key.
+    /// The connected regions of floor, with no key held.
     pub(super) regions: Regions,
     /// One agent for each set of own costs.
     pub(super) own_costs: Vec<AgentSpec>,
@@ -58,7 +59,8 @@ impl Reachable {
         Some(reachable)
     }
 
-    /// An agent adds to what is reached only if it can meet the first: one that is walled in does not.
+    /// Works out `reached`. An agent's cells count only if they overlap those reached from `home`,
+    /// so an agent that is walled in adds nothing.
     fn follow_agents(&mut self, navigator: &Navigator) {
         let (size, mut steps) = (navigator.grid().size(), MOST_STEPS);
         let from_home = reach(navigator.finder(self.profile).grid(), self.home, &mut steps);
@@ -100,8 +102,9 @@ impl Reachable {
     }
 }
 
-/// Beyond a one-way step a key may be had and be of no use. If telling that is too much work, every
-/// key within reach counts as held, so that nothing is called unreachable that is not.
+/// The cells that can be reached from a cell, fetching keys. A key beyond a one-way step may be
+/// reachable and still of no use. If telling that takes more than `steps`, every key within reach
+/// counts as held, so that no reachable cell is called unreachable.
 fn reach(grid: &Grid, from: Cell, steps: &mut usize) -> BitRows {
     if grid.has_one_way_steps() && !grid.keys_to_fetch().is_empty() && *steps > 0 {
         let States { zones, nodes, is_complete } = States::new(grid, &[from], &[], steps);

@@ -29,7 +29,8 @@ impl Report {
         expectations::check(navigator, &mut findings);
         found_names::check(navigator, &mut findings);
         let game = level.game().map(|game| warps::check(navigator, game, &mut findings));
-        // Of another tool's files, only what the settings have added is held to bungalow's own ideas.
+        // For a level imported from another tool, run only the checks that concern what the
+        // settings have added.
         let Settings { portals, agents, rooms, links, legend, .. } = level.settings();
         let has_graph = level.game().is_none() || !rooms.is_empty() || !links.is_empty();
         let has_portals = portals.len() > level.game().map_or(0, Game::portal_count);

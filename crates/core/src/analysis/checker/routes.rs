@@ -15,8 +15,9 @@ const DETOUR_RATIO: f64 = 1.5;
 const DETOUR_EXTRA: f64 = 8.0;
 /// The cells that A* may expand in looking for detours. A larger table is sampled.
 const DETOUR_WORK: usize = 4_000_000;
-/// A row of the table counts as so many of those cells for each waypoint, up to so many waypoints.
+/// The work charged for a row of the table, for each of the level's waypoints.
 const LOOKUP_WORK: usize = 20;
+/// The most waypoints that [`LOOKUP_WORK`] is charged for.
 const MOST_LOOKED_UP: usize = 1000;
 /// The cells that may be gone over in asking for routes that fetch keys or run one way.
 const KEY_WORK: usize = 1 << 25;
@@ -29,7 +30,7 @@ fn key_work(navigator: &Navigator) -> usize {
     grid.size().area().saturating_mul(floods).min(2 * KEY_WORK)
 }
 
-/// A link is sound if some agent could take it, with every door open.
+/// Reports each written link that no agent could take, even with every door open.
 pub(super) fn links(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
     let settings = navigator.level().settings();
     if settings.links.is_empty() {
@@ -60,8 +61,9 @@ pub(super) fn links(navigator: &Navigator, reachable: &Reachable, findings: &mut
     }
 }
 
-/// Every room has a route to every other just if each has one to and from any one of them. With
-/// keys or one-way steps, a route is missed only where the grid has a way.
+/// Reports the rooms that the table does not connect. It is enough to check each room's routes to
+/// and from one hub room. With keys or one-way steps, a missing route is only reported if the grid
+/// has a way.
 pub(super) fn table(
     navigator: &Navigator,
     reachable: &Reachable,
@@ -116,6 +118,7 @@ pub(super) fn table(
     }
 }
 
+/// Reports table routes that cost far more than A*'s.
 pub(super) fn detours(navigator: &Navigator, findings: &mut Findings<'_>) {
     let (grid, rooms) = (navigator.grid(), navigator.rooms());
     let count = rooms.len();
@@ -152,8 +155,8 @@ pub(super) fn detours(navigator: &Navigator, findings: &mut Findings<'_>) {
     }
 }
 
-/// A waypoint of the author's is needed by the table, by a walker, or by an agent, key or portal on it.
-/// One that is called as a found one is has been written out by `convert`, and is not asked about.
+/// Reports the author's waypoints that no table route, walker, agent, key or portal needs. A
+/// waypoint with a found name was written out by `convert`, and is not checked.
 pub(super) fn unused(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
     let grid = navigator.grid();
     let mut is_needed = walked(navigator);

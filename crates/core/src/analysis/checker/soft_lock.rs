@@ -31,7 +31,7 @@ struct Group<'a> {
 
 pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings<'_>) {
     let navigator = router.navigator;
-    // Keys and places only add up, so nothing is lost while every step can be taken back.
+    // Keys and passed places are never lost, so a soft lock needs a step that can't be taken back.
     if !navigator.grid().has_one_way_steps() {
         return;
     }
@@ -48,8 +48,8 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings<'_>) {
     }
 }
 
-/// The player's comes first, since the work may run out. A crowd has none: its members never take a
-/// step that cuts them off from their goals.
+/// The agents that have a goal, in groups. Players come first, since the work may run out. Crowds
+/// are left out, as their members never take a step that cuts them off from their goals.
 fn groups(navigator: &Navigator) -> Vec<Group<'_>> {
     let (mut groups, mut numbers) = (Vec::new(), HashMap::new());
     let agents = navigator.level().settings().agents.iter().filter(|agent| agent.goal.is_some());
@@ -75,7 +75,8 @@ fn groups(navigator: &Navigator) -> Vec<Group<'_>> {
 }
 
 impl Group<'_> {
-    /// Returns whether it went through every state.
+    /// Reports the group's soft locks. Returns false if the work ran out before every state was
+    /// visited.
     fn check(&self, router: &mut Router<'_>, work: &mut Work, findings: &mut Findings<'_>) -> bool {
         let finder = router.finder(self.profile);
         let (grid, area) = (finder.grid(), finder.grid().size().area());
@@ -127,7 +128,7 @@ fn why(
     route.reason.as_ref().map(|reason| format!(": {}", reason.in_level(router.navigator.level())))
 }
 
-/// The start, and each step on which something is gained or that can't be taken back.
+/// A way in words: its start, and each step that gains a key, passes a place or can't be taken back.
 fn describe(navigator: &Navigator, grid: &Grid, states: &States, way: &[Arrival]) -> String {
     let legend = &navigator.level().settings().legend;
     let at = |cell| navigator.level().spot(cell);

@@ -15,7 +15,7 @@ pub(super) struct State {
     pub(super) passed: usize,
 }
 
-/// A step out of the state of a number.
+/// A step into a state, from the state numbered `before`.
 #[derive(Clone, Copy)]
 pub(super) struct Arrival {
     pub(super) before: usize,
@@ -27,7 +27,7 @@ pub(super) struct Node {
     pub(super) state: State,
     /// The cell that it was first entered on.
     pub(super) cell: Cell,
-    /// The steps into it. But for a start, the first is the one that it was found by.
+    /// The steps into this state. Unless it is a start, the first is the one that it was found by.
     pub(super) arrivals: Vec<Arrival>,
     pub(super) is_start: bool,
     is_expanded: bool,
@@ -41,8 +41,9 @@ pub(super) struct States {
 }
 
 impl States {
-    /// `stops` are the places to pass in order, each as the cells that count for it. Nothing is
-    /// followed beyond the last. States with few keys come first, and each step tried costs `work`.
+    /// Explores the states that can be reached from `starts`, those with the fewest keys first.
+    /// `stops` are the places to pass in order, each as the cells that count for it, and nothing is
+    /// explored beyond the last. Each step that is tried is taken off `work`.
     pub(super) fn new(grid: &Grid, starts: &[Cell], stops: &[Vec<Cell>], work: &mut usize) -> Self {
         let mut held = grid.clone().with_keys(Keys::ALL);
         let zones = Zones::new(grid, &held, &stops.concat());
@@ -137,7 +138,7 @@ pub(super) struct Zones {
 }
 
 impl Zones {
-    /// `open` is the grid with every key held.
+    /// Divides a grid into zones. `open` is the same grid with every key held.
     fn new(grid: &Grid, open: &Grid, marked: &[Cell]) -> Self {
         let doors = grid.needs().iter().filter(|&(cell, _)| !grid.is_walkable(cell));
         let mut singles = FxHashMap::default();

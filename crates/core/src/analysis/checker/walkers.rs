@@ -27,7 +27,8 @@ pub(super) fn check(
     let profile = in_the_long_run(navigator, first, profile);
     let mut graph = usable(navigator, links, profile, Link::is_for_walkers);
     let reached = graph.reach([first.index()]);
-    // What is closed to this walker by design, or runs one way with no walker about, is no fault.
+    // Ignore floor that this walker can't reach by design. One-way steps are no fault either, if
+    // the level has no walker.
     let within = (!reachable.is_plain())
         .then(|| DistanceField::away(navigator.finder(profile).grid(), [start]));
     if within.is_some() {
@@ -59,7 +60,7 @@ pub(super) fn check(
     }
 }
 
-/// A trap is a group of waypoints that all lead to each other, that has a way in and no way out.
+/// Reports each trap: a strongly connected group of waypoints with a way in and no way out.
 fn traps(
     navigator: &Navigator,
     graph: &Digraph,

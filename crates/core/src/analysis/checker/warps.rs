@@ -65,7 +65,7 @@ fn title(warp: &Warp) -> String {
     object(warp).map_or_else(|| "a warp".to_owned(), |name| format!("the warp {}", quoted(&name)))
 }
 
-/// What is wrong with a warp by itself. One that nobody can step on does no harm, wherever it leads.
+/// What is wrong with a warp by itself. A warp that nobody can step on does no harm, wherever it leads.
 fn fault(
     navigator: &Navigator,
     grid: &Grid,
@@ -102,7 +102,7 @@ fn fault(
     })
 }
 
-/// The stretches of floor that a game's doors and edges lead between, by their numbers.
+/// The zones of a game's floor, numbered, and the doors and edges that lead between them.
 struct Ways<'a> {
     game: &'a Game,
     zones: Zones,
@@ -126,8 +126,9 @@ impl<'a> Ways<'a> {
         warp.entries.iter().filter_map(|&cell| self.at(cell))
     }
 
-    /// Tells the warps that can be walked to from where the player comes into their maps. Those in
-    /// a map that only a script leads to all count. A warp that nobody can take brings nobody in.
+    /// A test for whether a warp can be walked to from where the player comes into its map. In a
+    /// map that only a script leads to, every warp passes. The landing of a warp that nobody can
+    /// take does not count as a way in.
     fn visited(&self) -> impl Fn(&Warp) -> bool {
         let usable = self.game.warps.iter().filter(|warp| self.entries(warp).next().is_some());
         let on_floor =
@@ -137,7 +138,8 @@ impl<'a> Ways<'a> {
         move |warp| !maps.contains(&warp.map) || self.entries(warp).any(|it| is_reached[it])
     }
 
-    /// Of some stretches, the one that most doors lead to, in the group that has most.
+    /// The busiest of the zones that pass `is_among`: the one with the most arrivals, in the
+    /// connected group that has the most.
     fn hub(&self, is_among: impl Fn(usize) -> bool) -> Option<usize> {
         let mut groups = Sets::default();
         self.graph.edges().for_each(|(from, to)| groups.join(from, to));
@@ -192,7 +194,8 @@ impl<'a> Ways<'a> {
     }
 }
 
-/// Nobody forgets the exits of more maps than this, or than a tenth of them. They are in scripts.
+/// If more maps than this are traps with no warp at all, and more than a tenth of those reached,
+/// their exits are taken to be in scripts, and they are not reported.
 const MOST_FORGOTTEN: usize = 5;
 
 /// The cells where the player comes into a map, and those where it sets off a warp.

@@ -31,8 +31,9 @@ pub(super) fn along(player: &mut Player<'_>, way: &[Step]) -> Result<Vec<Cell>, 
     Ok(cells)
 }
 
-/// Some cells that every way steps on: those of the way's states beyond which nothing before them leads.
-/// It has to go through every set of keys, so it stops with what it has if they are many.
+/// Some of the chokepoints, found in one sweep: the cells of the states on `way` that no earlier
+/// state can bypass. This has to go through every set of keys, so it returns early if there are
+/// many.
 fn unavoidable(player: &mut Player<'_>, way: &[State]) -> FxHashSet<Cell> {
     const MOST_STATES_A_CELL: usize = 16;
     let places: FxHashMap<_, _> = way.iter().copied().zip(0..).collect();
@@ -67,7 +68,8 @@ fn unavoidable(player: &mut Player<'_>, way: &[State]) -> FxHashSet<Cell> {
     sure
 }
 
-/// The cells of a way that keeps off a cell, and where it can, off some others.
+/// The cells of a way to the goal that avoids `cell`, and where it can, `others` too. `None` if
+/// there is no such way.
 fn way_round(
     player: &mut Player<'_>,
     cell: Cell,

@@ -17,20 +17,23 @@ use crate::level::Mode;
 use crate::sim::{Agent, Sim};
 
 const OTHER_SEEDS: u64 = 4;
-/// How many cells beyond the furthest that can be reached say who closes the way, at how many moments.
+/// To tell which guards close the way, this many cells past the furthest reachable one are sampled.
 const CLOSING_CELLS: usize = 6;
+/// About how many moments are sampled for each of the [`CLOSING_CELLS`].
 const CLOSING_MOMENTS: usize = 2000;
-/// With so many guards, those moments are half as many, as each guard is asked about each.
+/// Each guard is asked about each sampled moment, so the samples are spaced wider for every this
+/// many guards.
 const MANY_GUARDS: usize = 200;
 /// How many of the guards' cycles a search lasts before it gives up on them.
 const CYCLES: Moment = 4;
-/// Each trial lasts this many times as long as the one before. None follows one that took more than
-/// so many bytes, which keeps a playtest that can't be decided to some seconds.
+/// Each trial lasts this many times as long as the one before.
 const GROWTH: Moment = 4;
+/// No longer trial follows one that took more memory than this, which keeps a playtest that can't
+/// be decided to some seconds.
 const MOST_BYTES_TO_GO_ON: usize = 24 << 20;
 
 impl<'a> Tester<'a> {
-    /// The last of ever longer trials, and if it has no run, whether it is sure that there is none.
+    /// Runs ever longer trials. Returns the last, and whether it proves that there is no unseen run.
     pub(super) fn search_until_sure(
         &mut self,
         limit: Option<Moment>,
@@ -73,8 +76,9 @@ impl<'a> Tester<'a> {
                 || cycles.any(|it| it.ticks < HOUR / 2 && it.from + CYCLES * it.ticks > pace.end()))
     }
 
-    /// The sets of guards that may be shown to close the way by themselves. The fewer they are, the
-    /// sooner they repeat. None of them makes way for the player, which can't be foreseen.
+    /// The sets of guards to try for a proof that the way is closed. The smaller a set, the sooner
+    /// it repeats. A guard that avoids other agents is left out, since its way depends on the
+    /// player's.
     fn groups(&self, trial: &Trial<'_>, reached: &Reached) -> Vec<Vec<usize>> {
         let is_steady = |&it: &usize| {
             let hunts_another = self.agent(it).sighting().is_some_and(|it| it.0 != self.number);
@@ -89,7 +93,8 @@ impl<'a> Tester<'a> {
             let guards = self.guards.iter().copied().filter(is_steady);
             guards.filter(|it| stands(*it) || others.contains(it)).collect()
         };
-        // Each has all of the one before. That of all guards needs no new search, so it comes first.
+        // Each set contains the one before. The set of all guards needs no new search, so it is
+        // moved first.
         let mut groups =
             [&[][..], &closers[..closers.len().min(1)], &closers, &self.guards].map(with).to_vec();
         groups.dedup();
@@ -99,7 +104,8 @@ impl<'a> Tester<'a> {
         groups
     }
 
-    /// Whether some of the guards leave no way: in the trial's time if that `is_limited`, and else ever.
+    /// Whether the guards in `group` alone leave no unseen run: within the trial's time if
+    /// `is_limited`, and otherwise ever.
     fn closes(
         &mut self,
         group: &[usize],
@@ -110,7 +116,8 @@ impl<'a> Tester<'a> {
         let Trial { pace, watch, .. } = trial;
         let blockers = self.blockers.iter().filter(|it| !group.contains(it));
         let cycle = watch.cycle(group.iter().chain(blockers).copied());
-        // Turns of changing lengths fall in more ways than the search tells apart.
+        // If the turns vary in length, the search does not tell all their timings apart, so it is
+        // only exhaustive against guards that never move.
         let is_thorough = !matches!(pace.waits, Waits::SwingingTurns(_))
             || cycle.is_some_and(|it| (it.from, it.ticks) == (0, 1));
         let is_final =
@@ -161,7 +168,7 @@ impl<'a> Tester<'a> {
         (Blockade { furthest, at: beyond[0].cell, guards, other_seeds: Vec::new() }, numbers)
     }
 
-    /// If guards go by chance, what the next few seeds give in so many ticks.
+    /// If any guard moves by chance, the results of the next few seeds, each searched until `end`.
     pub(super) fn other_seeds(&mut self, end: Moment) -> Result<Vec<OtherSeed>, PlaytestError> {
         let goes_by_chance = |agent: &Agent| {
             matches!(agent.mode(), Mode::Walk | Mode::Crowd) || agent.spec().swing.amount > 0.0

@@ -7,7 +7,7 @@ use crate::grid::Keys;
 use crate::level::{Mode, Place};
 use crate::sim::{Agent, Sim};
 
-/// From some moment on, some agents do again what they did so many ticks before.
+/// A repeating pattern: from moment `from` on, some agents do what they did `ticks` before.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cycle {
     pub(super) from: Moment,
@@ -20,7 +20,8 @@ impl Cycle {
     /// The cycle of agents that stand still, or of none.
     pub(super) const NONE: Self = Self { from: 0, ticks: 1, is_exact: true };
 
-    /// The cycle of both together. A lap that is not exact drifts against any other, and so has none.
+    /// The combined cycle of two. `None` if one is not exact and both move, since they then drift
+    /// apart.
     pub(super) fn with(self, other: Self) -> Option<Self> {
         let is_exact = self.is_exact && other.is_exact;
         let has_one_lap = self.ticks == 1 || other.ticks == 1;
@@ -44,15 +45,16 @@ type Stage = (usize, Keys);
 /// Follows one agent through a run until it repeats itself.
 #[derive(Default)]
 pub(super) struct CycleFinder {
-    /// The cycle of its walk, and the ticks of its sweep.
+    /// The cycle of the agent's movement, apart from its sweep.
     cycle: Option<Cycle>,
+    /// The period of its sweep in ticks, or 1 if that makes no difference.
     sweep: Moment,
     /// Whether it has no cycle yet, but must come to one.
     pub(super) is_pending: bool,
     visits: usize,
     /// When it was first at each stage with a position and a heading, in millionths.
     exact: FxHashMap<(Stage, [i64; 3]), Moment>,
-    /// When it was at each stage for the second time. The first may be on its way to its beat.
+    /// When it was at each stage for the second time. The first time may be on its way to its beat.
     rough: FxHashMap<Stage, Option<Moment>>,
 }
 
@@ -68,7 +70,7 @@ impl CycleFinder {
         self.cycle?.with(Cycle { ticks: self.sweep, ..Cycle::NONE })
     }
 
-    /// Takes in the agent of a number as it is at a moment.
+    /// Records the state of agent `number` at a moment, and looks for a repeat.
     pub(super) fn note(&mut self, sim: &Sim, number: usize, moment: Moment) {
         if self.cycle.is_some_and(|cycle| cycle.is_exact) {
             return;

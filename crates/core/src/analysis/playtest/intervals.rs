@@ -12,7 +12,7 @@ impl Intervals {
     pub(super) const NONE: &Self = &Self(Vec::new());
 
     pub(super) fn add(&mut self, interval: Range<Moment>) {
-        // Nearly always it is the latest, and carries the last one on.
+        // Nearly always the new interval extends the last one.
         if let Some(last) = self.0.last_mut()
             && (last.start..=last.end).contains(&interval.start)
         {
@@ -34,7 +34,7 @@ impl Intervals {
         Some(interval.start.max(moment)..interval.end)
     }
 
-    /// The first interval that has any of some moments.
+    /// The first interval that overlaps `moments`, from their start on.
     #[inline]
     pub(super) fn meeting(&self, moments: &Range<Moment>) -> Option<Range<Moment>> {
         self.next(moments.start).filter(|interval| interval.start < moments.end)
@@ -67,7 +67,7 @@ impl Intervals {
 /// When each guard is near a cell.
 #[derive(Default)]
 pub(super) struct Visits {
-    /// Each with its guard's number, in the order of their ends.
+    /// Each visit with its guard's number, in the order of their ends.
     all: Vec<(Range<Moment>, u32)>,
     longest: Moment,
 }
@@ -86,7 +86,8 @@ impl Visits {
         (self.all.capacity() - before) * size_of::<(Range<Moment>, u32)>()
     }
 
-    /// Each of some moments at which a guard is near, with that guard, roughly the latest first.
+    /// Each pair of a guard and a moment within `moments` at which it is near, roughly the latest
+    /// first.
     #[inline]
     pub(super) fn during(&self, moments: Range<Moment>) -> impl Iterator<Item = (usize, Moment)> {
         let Range { start, end } = moments;

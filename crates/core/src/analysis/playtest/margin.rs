@@ -10,7 +10,7 @@ use crate::grid::Point;
 const MOST_MARGIN: Moment = Playtest::MOST_MARGIN as Moment;
 
 impl<'a> Tester<'a> {
-    /// Adds to a report the safest of the runs that are done before `end`, given the fastest.
+    /// Adds to a report the run with the widest margin of those that are won before `end`.
     pub(super) fn add_safest(
         &mut self,
         report: &mut Playtest,
@@ -35,7 +35,8 @@ impl<'a> Tester<'a> {
             }
             most = found.margin;
         }
-        // It goes on as soon as its margin lets it, so it is only pressed for time where it must be.
+        // The run moves on as soon as its margin allows, so its tightest moment is one that a guard
+        // forces.
         let is_set_by_guards = margin < MOST_MARGIN && run.recording.ticks() + 1 < end.into();
         report.bottleneck = self.tightest(&watch, &run.track).filter(|_| is_set_by_guards);
         report.margin = Some(margin.into());
@@ -69,9 +70,9 @@ struct Widest {
 
 /// Finds the widest margin up to `most`, given the moment at which the fastest run is won.
 ///
-/// A run has every margin that is narrower than its own, so this is a binary search. To find that a
-/// margin is too wide is what takes long, as all the time there is must be searched. So it first
-/// allows only an eighth of the time to spare, and if more time does not help, one search shows that.
+/// A run has every margin that is narrower than its own, so this is a binary search. Showing that a
+/// margin is too wide is slow, as all the available time must be searched. So the first round
+/// allows only part of the spare time, and if more time does not help, a single search shows that.
 fn widest(mut search: Search<'_, '_>, most: Moment, fastest: Moment) -> Widest {
     let (mut widest, end) = (Widest { margin: 0, plan: None, is_sure: true }, search.pace.end());
     for before in [fastest + (end - fastest).div_ceil(8), end] {

@@ -1,7 +1,7 @@
-//! When the player gets how far.
+//! Converts between time and the distance that the player covers.
 //!
-//! Its speed may swing, and what is left of a tick's stride carries on into the next step. So a time is
-//! kept as the distance that it could have gone by then without ever stopping.
+//! The player's speed may swing, and what is left of a tick's stride carries on into the next step.
+//! So a time is kept as the distance that the player could have gone by then without ever stopping.
 
 use std::ops::Range;
 
@@ -16,16 +16,17 @@ pub(super) enum Waits {
     AnyTicks,
     /// Whole turns of so many ticks.
     Turns(Moment),
-    /// Whole turns, each as long as this has it for the moment that it begins at.
+    /// Whole turns whose length varies. The list has the length of a turn that begins at each moment.
     SwingingTurns(Vec<Moment>),
 }
 
 pub(super) struct Pace {
     /// The distance at each moment.
     distances: Vec<f64>,
-    /// The mean ticks to a cell, and for each mean stride the first moment that is so far. Looking
-    /// from there saves a search.
+    /// The mean ticks for each cell of distance.
     rate: f64,
+    /// An index into `distances`: for each multiple of the mean stride, a moment no later than the
+    /// one that reaches it. Scanning from there saves a binary search.
     marks: Vec<Moment>,
     pub(super) waits: Waits,
     pub(super) swings: bool,
@@ -64,7 +65,7 @@ impl Pace {
         self.distances.get(moment as usize).copied().unwrap_or(f64::INFINITY)
     }
 
-    /// The time, in ticks, at which a distance has been gone; or the nearer end of the tick before a moment.
+    /// The time, in ticks, at which `distance` is reached, clamped to the tick that ends at `moment`.
     pub(super) fn time_of(&self, distance: f64, moment: Moment) -> f64 {
         let (before, after) = (self.at(moment - 1), self.at(moment));
         f64::from(moment) - ((after - distance) / (after - before).max(SLACK)).clamp(0.0, 1.0)
@@ -107,8 +108,8 @@ impl Pace {
         }
     }
 
-    /// Where in a turn the player comes to stand after a distance. It can wait for a later time only
-    /// if that has the same phase.
+    /// The tick within a turn at which the player comes to stand after a distance. Waiting whole
+    /// turns can only lead to a time with the same phase.
     #[inline]
     pub(super) fn phase(&self, distance: f64) -> u8 {
         let turn = match &self.waits {
@@ -119,9 +120,9 @@ impl Pace {
         (self.reaching(distance) % turn) as u8
     }
 
-    /// The moments of a step at which the player counts as on the cell that it leaves, and on the one
-    /// that it comes to: there is always one, however soon it is gone again. Just on the edge between
-    /// them, it counts as on both.
+    /// The moments of a step at which the player counts as on the cell that it leaves, and those on
+    /// the cell that it enters. The second range is never empty, however fast the player is.
+    /// Exactly on the edge, it counts as on both cells.
     #[inline]
     pub(super) fn halves(&self, start: f64, length: f64, is_portal: bool) -> [Range<Moment>; 2] {
         let edge = start + if is_portal { length } else { length / 2.0 };

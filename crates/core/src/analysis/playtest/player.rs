@@ -40,7 +40,8 @@ pub(super) struct Player<'a> {
     via: Vec<Cell>,
     pub(super) goal: Cell,
     pub(super) start: State,
-    /// From the goal back, for each place: the distances to it with every key, and the length after it.
+    /// For the goal and then each `via` place in reverse: the distances to it with every key held,
+    /// and the length from it to the goal.
     legs: Vec<(DistanceField, f64)>,
     tours: KeyBound,
 }
@@ -83,7 +84,7 @@ impl<'a> Player<'a> {
         [self.start].into_iter().chain(way.iter().map(|step| step.to)).collect()
     }
 
-    /// Whether it can be on one cell in more than one state.
+    /// Whether the player can be on one cell in more than one state, because of keys or `via` places.
     pub(super) fn has_stages(&self) -> bool {
         !self.via.is_empty() || !self.start.keys.contains(self.wanted)
     }
@@ -98,7 +99,7 @@ impl<'a> Player<'a> {
         self.grid.gives().get(cell) & self.wanted
     }
 
-    /// Puts the steps from somewhere in place of those that a list had.
+    /// Fills `steps` with the steps from a state, replacing its contents.
     pub(super) fn list_steps(&mut self, from: State, steps: &mut Vec<Step>) {
         if self.grid.keys() != from.keys {
             self.grid.hold(from.keys);
@@ -140,7 +141,8 @@ impl<'a> Player<'a> {
         Ok(Ok(way))
     }
 
-    /// Works out what [`length_left`](Self::length_left) goes by.
+    /// Computes the distance fields and key tours for the lower bounds, such as
+    /// [`length_left`](Self::length_left).
     fn measure(&mut self) {
         /// With more cells than this in the fields of all legs, the earlier legs go without.
         const MOST_CELLS: usize = 1 << 24;

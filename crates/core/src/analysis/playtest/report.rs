@@ -32,7 +32,8 @@ pub struct Playtest {
     pub verdict: Verdict,
     /// The answer in a few words, such as "fair, 0.62 s to spare" or "no way past Hall".
     pub summary: String,
-    /// A few lines to follow that: what the margin means and who sets it, or who closes the way and where.
+    /// A few lines to follow the summary: what the margin means and who sets it, or who closes the
+    /// way and where.
     pub details: String,
     /// The most ticks, up to [`MOST_MARGIN`](Self::MOST_MARGIN), by which some run can be early or
     /// late all the way and still go unseen.
@@ -81,13 +82,14 @@ pub struct Playtest {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
-    /// There is.
+    /// There is an unseen run.
     Unseen,
-    /// The guards leave none: ever, or within the ticks that were asked about.
+    /// The guards leave no unseen run: ever, or within the ticks that were asked about.
     Watched,
     /// The goal can't be reached even with no guard.
     Unreachable,
-    /// None was found, but there may be one: the guards don't repeat, or they make way for the player.
+    /// No unseen run was found, but there may be one: the guards don't repeat, or they make way for
+    /// the player.
     Unknown,
 }
 
@@ -120,7 +122,7 @@ pub struct Tightest {
 pub struct Blockade {
     /// The last cell of the shortest way that the player gets to unseen, unless it is seen at the start.
     pub furthest: Option<Cell>,
-    /// The next cell of that way.
+    /// The cell of the shortest way that comes after `furthest`.
     pub at: Cell,
     /// The names of the guards that watch the next few cells, the most watchful first. With none,
     /// it is time that runs out.
@@ -132,7 +134,7 @@ pub struct Blockade {
 /// A playtest's result with another seed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct OtherSeed {
-    /// That seed.
+    /// The seed that was tried.
     pub seed: u64,
     /// The ticks of its fastest unseen run, if one was found.
     pub ticks: Option<u64>,

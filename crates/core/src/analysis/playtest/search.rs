@@ -22,8 +22,8 @@ use crate::sim::{Leg, Sim};
 
 /// The most nodes, which comes to about 400 MB.
 const MOST_NODES: usize = 3_000_000;
-/// With many keys, searches are tried in turn that trust the estimate ever more, and so try fewer
-/// orders of keys. These are the estimate's weight and the most nodes of each.
+/// With many keys, weighted A* is tried with ever larger weights, each of which tries fewer orders
+/// of keys. Each pair is the heuristic's weight and the most nodes.
 const PASSES: [(f64, usize); 3] = [(1.0, 400_000), (1.5, 400_000), (1000.0, MOST_NODES)];
 /// A game is won on the goal's edge, which is at most this far from its centre.
 const GOAL_RADIUS: f64 = 0.75;
@@ -40,14 +40,15 @@ impl Move {
         self.start + self.step.length
     }
 
-    /// Whether another can follow without a stop. With turns, each begins from standing. And the player
-    /// keeps only one step in hand, so not if this one begins and ends between two moments.
+    /// Whether the next move can follow this one without a stop. With turns, every move begins from
+    /// standing. The player also queues only one step, so none can follow a move that begins and
+    /// ends between two moments.
     fn can_run_on(self, pace: &Pace) -> bool {
         !pace.has_turns() && pace.reaching(self.start) < pace.past(self.end())
     }
 
-    /// The first moment after it that counts as a wait. With turns, the rest of its last tick is part
-    /// of the move, so a guard that has gone by the time that it ends is not in the way.
+    /// The first moment after this move that counts as a wait. With turns, the rest of the move's
+    /// last tick is part of the move, so a guard that has gone by then is not in the way.
     fn first_wait(self, pace: &Pace) -> Moment {
         if pace.has_turns() { pace.reaching(self.end()) + 1 } else { pace.past(self.end()) }
     }
@@ -58,7 +59,7 @@ enum Outcome {
     Safe,
     /// It wins, and this is the first moment on the goal.
     Wins(Moment),
-    /// It is seen on the cell that it leaves, as any that starts later would be.
+    /// The player is seen on the cell that it leaves, or time runs out. Any later start fails too.
     TooLate,
     /// It fails, and so does any that starts before this moment.
     TooSoon(Moment),
@@ -106,8 +107,8 @@ impl Reached {
         all.filter(|&(state, moment)| watch.deadline(state.cell, moment) != Some(moment))
     }
 
-    /// Whether more time would bring the player no further. That is so if wherever it can still be
-    /// when time runs out, it could also be a cycle of the guards before.
+    /// Whether more time would bring the player no further. That is so if every place where it can
+    /// still be when time runs out could also be reached one cycle of the guards earlier.
     pub(super) fn is_final(&self, pace: &Pace, cycle: Option<Cycle>) -> bool {
         // A step that begins after this may have been left out only for want of time.
         let last = pace.reaching(pace.at(pace.end() - 1) - self.longest).saturating_sub(2);
@@ -142,7 +143,7 @@ impl Reached {
 /// The cycle of the guards together with the player's turns, if it has one.
 fn with_player(guards: Cycle, pace: &Pace) -> Option<Cycle> {
     match pace.waits {
-        // Timing is nothing to guards that stand still.
+        // The player's timing does not matter if the guards stand still.
         _ if guards.ticks == 1 => Some(guards),
         _ if pace.swings => None,
         Waits::Turns(ticks) => guards.with(Cycle { ticks, ..Cycle::NONE }),
@@ -151,21 +152,21 @@ fn with_player(guards: Cycle, pace: &Pace) -> Option<Cycle> {
 }
 
 struct Node {
-    /// The move to it. That of the start has no length.
+    /// The move that leads to this node. For the start, it has no length.
     by: Move,
     parent: Option<u32>,
     deadline: Moment,
 }
 
-/// The guards' watch, and the player's pace and steps.
+/// A safe-interval search, over the guards' watch and the player's pace and steps.
 pub(super) struct Search<'a, 'n> {
     pub(super) watch: &'a Watch<'n>,
     pub(super) pace: &'a Pace,
     pub(super) player: &'a mut Player<'n>,
     /// How many ticks early or late a run must be able to be.
     pub(super) margin: Moment,
-    /// If only runs that are won before some moment matter, that one. Places that leave too little
-    /// time for it are then not searched.
+    /// If set, only runs that are won before this moment count. Places that leave too little time
+    /// for that are not searched.
     pub(super) before: Option<Moment>,
 }
 
@@ -179,7 +180,7 @@ impl<'a, 'n> Search<'a, 'n> {
         Self { watch, pace, player, margin: 0, before: None }
     }
 
-    /// All that some moments can be for a player who is early or late.
+    /// A range of moments, widened by the margin at both ends.
     const fn widened(&self, moments: &Range<Moment>) -> Range<Moment> {
         moments.start.saturating_sub(self.margin)..moments.end + self.margin
     }
@@ -221,7 +222,7 @@ impl<'a, 'n> Search<'a, 'n> {
                         && legs.any(|leg| watch.catches(guard, leg.delayed(late)))
                 };
                 if let Some(moment) = moments.clone().find(is_caught) {
-                    // It must not get this far until the margin after that has passed.
+                    // The player must not get this far until the margin has passed after the catch.
                     let so_far = pace.at(moment) - start;
                     let not_before = pace.reaching(pace.at(then + margin) - so_far);
                     return Outcome::TooSoon(not_before.saturating_sub(1));
@@ -258,8 +259,9 @@ impl<'a, 'n> Search<'a, 'n> {
         Stand { state: by.step.to, deadline, phase: self.pace.phase(by.end()) }
     }
 
-    /// Adds to `new` the earliest move of a step for each interval in which its far cell is safe, unless
-    /// an earlier one is known. Gives the one that wins, if there is any, with its moment.
+    /// Tries a step from a node. For each interval in which the step's far cell is safe, adds the
+    /// earliest move and its deadline to `new`, unless an earlier one is known. Returns a winning
+    /// move and its moment, if there is one.
     fn try_step(
         &self,
         node: &Node,
@@ -303,7 +305,8 @@ impl<'a, 'n> Search<'a, 'n> {
         if !self.player.has_many_keys() {
             return self.a_star(None, 1.0, MOST_NODES).ok_or(PlaytestError::TooLarge);
         }
-        // If there is no way even with each key from the start that it can get to, no order will do.
+        // First search with every reachable key held from the start. If that fails, so does every
+        // order of fetching them.
         let mut keys = self.player.start.keys;
         while let Some(Err(reached)) = self.a_star(Some(keys), 1.0, MOST_NODES) {
             let found = reached.earliest.keys().map(|it| self.player.keys_at(it.state.cell));
@@ -317,7 +320,8 @@ impl<'a, 'n> Search<'a, 'n> {
         PASSES.into_iter().find_map(pass).ok_or(PlaytestError::TooLarge)
     }
 
-    /// With `given` keys, the player holds just those throughout. `None` if it takes too many nodes.
+    /// Weighted A* over the safe intervals. With `given` keys, the player holds just those
+    /// throughout. `None` if it needs more than `most_nodes`.
     fn a_star(
         &mut self,
         given: Option<Keys>,

@@ -1,4 +1,5 @@
-//! One level with one seed: searches it for so many ticks, and plays for real what that finds.
+//! Searches one level with one seed for a given time, and plays each run that it finds in the
+//! simulation.
 
 use super::intervals::Moment;
 use super::pace::Pace;
@@ -15,16 +16,18 @@ pub(super) const MINUTE: Moment = 60 * Sim::TICKS_PER_SECOND;
 pub(super) const HOUR: Moment = Playtest::MOST_TICKS as Moment;
 /// How often a run that fails when played is searched for again, with that failure known.
 pub(super) const MOST_TRIES: usize = 24;
-/// The most blind runs that are tried, spread evenly over the time, times their steps.
+/// The most steps in all the blind runs together. Above this, their starts are sampled evenly.
 const MOST_BLIND_STEPS: usize = 4_000_000;
 
 pub(super) struct Tester<'a> {
     pub(super) navigator: &'a Navigator,
     /// A run that has not begun.
     pub(super) sim: Sim,
-    /// The numbers of the player, of those that hunt it, and of the others that block sight.
+    /// The player's number among the agents.
     pub(super) number: usize,
+    /// The numbers of the agents that hunt the player.
     pub(super) guards: Vec<usize>,
+    /// The numbers of the agents, other than the player, whose bodies block sight.
     pub(super) blockers: Vec<usize>,
     pub(super) player: Player<'a>,
     /// The shortest way to the goal, and how long that takes.
@@ -32,7 +35,7 @@ pub(super) struct Tester<'a> {
     pub(super) direct_ticks: Moment,
 }
 
-/// A search for so many ticks.
+/// One search up to a time limit, with its result.
 pub(super) struct Trial<'a> {
     pub(super) pace: Pace,
     pub(super) watch: Watch<'a>,
@@ -42,7 +45,7 @@ pub(super) struct Trial<'a> {
 pub(super) enum Failure {
     /// There is no run in that time.
     Closed(Reached),
-    /// Every run that was found was noticed when it was played. The last was, on this cell.
+    /// Every run that was found was noticed when it was played. The last was noticed on this cell.
     Noticed(Cell),
 }
 
@@ -80,7 +83,7 @@ impl<'a> Tester<'a> {
         Watch::record(self.navigator.grid(), self.sim.clone(), self.number, guards, end)
     }
 
-    /// Takes the shortest way, and times the fastest run if there were no guards.
+    /// Stores the shortest way, and times the fastest run if there were no guards.
     pub(super) fn set_way(&mut self, way: Vec<Step>) -> Result<(), PlaytestError> {
         let (length, mut gone) = (way.iter().map(|step| step.length).sum(), 0.0);
         let running = (1..=HOUR).find(|&tick| {
@@ -140,7 +143,7 @@ impl<'a> Tester<'a> {
         let (nobody, way) = (self.watch(&[], 0)?, &self.way);
         let starts = std::iter::successors(Some(0), |&it| Some(pace.wait(it, it + 1)));
         let mut starts: Vec<_> = starts.take_while(|&it| it < pace.end()).collect();
-        // The last ones would only run out of time.
+        // Leave out the starts that are too late to reach the goal even with no guards.
         let alone = Search::new(&nobody, pace, &mut self.player);
         starts.truncate(starts.partition_point(|&it| alone.blind_run(way, it).is_some()).max(1));
         let spacing = 1 + starts.len() * way.len() / MOST_BLIND_STEPS;

@@ -17,7 +17,8 @@ type Pose = (Cell, [i32; 2], [u64; 2]);
 /// A view with no body in the way, and a box round all its lines of sight.
 type OpenView = (View, Area);
 
-/// Roughly how many bytes are kept once for a cell or a pose, and how many grow with the time.
+/// Roughly how much memory is in use: `fixed` is spent once for each cell or pose, and `growing`
+/// grows with the time recorded.
 #[derive(Default)]
 pub(super) struct Bytes {
     pub(super) fixed: usize,
@@ -38,7 +39,8 @@ impl<'a> Views<'a> {
         Self { grid, known: FxHashMap::default() }
     }
 
-    /// What an agent has seen in the last tick, unless that is sure to be what it saw before.
+    /// The cells that an agent has seen in the last tick, or `None` if they are sure to be the same
+    /// as in the tick before.
     pub(super) fn look(
         &mut self,
         sim: &Sim,
@@ -135,7 +137,8 @@ fn past_bodies(grid: &Grid, open: &View, eye: Cell, own: Area, bodies: &[Area]) 
     open.iter().copied().filter(|&index| !is_hidden(grid.size().cell(index as usize))).collect()
 }
 
-/// False if a line between squares runs wide of a body, or stops short. To trace it takes far longer.
+/// A quick test that is false if a line between squares passes wide of a body, or stops short of
+/// it. Tracing the line takes far longer.
 fn may_meet([eye, end]: [Cell; 2], body: Area) -> bool {
     let (way, half) = (Point::from(end) - eye.into(), body.width() as f64 / 2.0);
     let to = Point::from(body.first) + Point::new(half - 0.5, half - 0.5) - eye.into();

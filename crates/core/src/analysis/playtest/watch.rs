@@ -15,10 +15,11 @@ use crate::sim::{CatchRange, Leg, Sim, Trail};
 
 /// The most bytes, roughly, that may be kept.
 const MOST_BYTES: usize = 400 << 20;
-/// Once so many bytes are of the kind that grows with time, their rate says whether all will fit.
+/// Once the memory that grows with time is above this, its rate is used to predict whether the
+/// whole recording will fit.
 const TELLING_BYTES: usize = MOST_BYTES / 64;
 
-/// One who hunts the player.
+/// An agent that hunts the player, and what has been recorded of it.
 struct Guard {
     agent: usize,
     range: CatchRange,
@@ -41,11 +42,12 @@ struct Record {
     unsafe_to_wait: OnceCell<Intervals>,
     /// When each guard might catch a player who is somewhere on it.
     near: Visits,
-    /// How many see it now, and since when any has.
+    /// How many guards see the cell now, and since when it has been seen without a break.
     watchers: u32,
     watched_since: Moment,
 }
 
+/// A recording of when guards see each cell and where they go, while the player is hidden.
 pub(super) struct Watch<'a> {
     pub(super) grid: &'a Grid,
     /// The run, at the first moment that has not been recorded, unless there is nothing to record.
@@ -199,7 +201,8 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Hands the cells that a guard has lately been near their moments, as it goes on to others.
+    /// Records a guard's visit on the cells that it has lately been near, and starts a new visit
+    /// with `near`.
     fn change_near(&mut self, number: usize, near: Option<([Cell; 2], Range<Moment>)>) {
         let old = std::mem::replace(&mut self.guards[number].near, near);
         let (Some(([first, last], moments)), size) = (old, self.grid.size()) else { return };
@@ -208,7 +211,8 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Goes from when each cell is seen to when a player whose position it is would be.
+    /// For a big player, works out `body_seen`: when any cell under its body is seen, for each
+    /// position.
     fn spread_over_body(&mut self) -> Result<(), PlaytestError> {
         let (size, width) = (self.grid.size(), self.player_size as i32);
         if width == 1 {
@@ -235,7 +239,7 @@ impl<'a> Watch<'a> {
         Ok(())
     }
 
-    /// Takes it that the player is seen on a cell at a moment, as a real run has shown.
+    /// Marks a cell as seen at a moment, because a played run was noticed there.
     pub(super) fn forbid(&mut self, cell: Cell, moment: Moment) {
         let record = self.record_mut(self.grid.size().at(cell));
         for intervals in [&mut record.seen, &mut record.body_seen] {
@@ -279,7 +283,7 @@ impl Watch<'_> {
         if self.player_size > 1 { &record.body_seen } else { &record.seen }
     }
 
-    /// The first moment from one on at which the player must not be standing on a cell.
+    /// The first moment, at or after `from`, at which the player must not be standing on a cell.
     #[inline]
     pub(super) fn deadline(&self, cell: Cell, from: Moment) -> Option<Moment> {
         let record = self.at(cell)?;

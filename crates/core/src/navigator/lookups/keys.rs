@@ -1,7 +1,7 @@
 //! The ways on from a key to the rooms that it opens.
 //!
-//! A lookup can't know what an agent carries. So from the key on, the way goes by twins of the
-//! waypoints, which nothing else leads to.
+//! A lookup table can't know what an agent carries. So from the key on, the way goes through copies
+//! of the stops, such as `hall+brass`, which only that key leads to.
 
 use super::stops::Stops;
 use super::work::Work;
@@ -24,7 +24,8 @@ pub(super) fn add_stops(stops: &mut Stops<'_>) -> Vec<usize> {
     grid.gives().iter().filter(is_of_use).map(|(cell, _)| stops.add(cell)).collect()
 }
 
-/// The cheapest way from each key to a goal, where that makes use of a key.
+/// The cheapest way from each key to a goal, leaving out those that could be walked with no key
+/// fetched.
 pub(super) fn ways_on(
     stops: &mut Stops<'_>,
     profile: Profile,

@@ -13,17 +13,18 @@ use crate::search::smooth;
 
 /// A way by the stops is a detour if it costs this many times the cheapest.
 const DETOUR: f64 = 1.3;
-/// One way may cost this much more besides, so that a short one gets no stop of its own.
+/// A way may cost this much more on top of [`DETOUR`], so that a short way gets no stop of its own.
 const DETOUR_SLACK: f64 = 2.0;
 /// The most cells that are searched only to see whether ways from the stops are detours.
 const MOST_FOR_DETOURS: usize = 30_000_000;
-/// The most rooms times cells for which every trip is measured, again for each stop that is added.
+/// Trips are only shortened if the targets times the cells is at most this, since every trip is
+/// measured again for each stop that is added.
 const MOST_TRIPS: usize = 250_000;
-/// The most stops that are added for those trips.
+/// The most stops that [`shorten_trips`] adds.
 const MOST_ROUNDS: usize = 32;
 /// What each leg counts for beyond its cost, so that the fewest waypoints win a tie.
 const PER_LEG: f64 = 1e-6;
-/// Following so many legs takes as long as searching a cell.
+/// How many legs can be followed in the time that searching one cell takes.
 const LEGS_PER_CELL: usize = 16;
 
 /// From each stop, the cost of the cheapest way to one goal, and the next stop on it.
@@ -40,7 +41,7 @@ impl Column {
         let mut queue = BinaryHeap::from([Reverse((0, goal))]);
         costs[goal] = 0;
         for way in from_keys {
-            // A way that meets an earlier one goes on as that does, so none leads in a circle.
+            // Where a way meets an earlier one it follows that from then on, so `next` has no cycles.
             for &[from, to] in way.stops.array_windows() {
                 if next[from].is_some() {
                     break;
@@ -66,8 +67,8 @@ impl Column {
     }
 }
 
-/// Adds stops until legs lead to each goal from every stop that has a way there over the grid. For as
-/// many goals as there is time for, it also adds them to cut a detour short.
+/// Adds stops until legs lead to each goal from every stop that has a path there over the grid. For
+/// as many goals as the work limit allows, it also adds stops to shorten detours.
 pub(super) fn connect(
     stops: &mut Stops<'_>,
     goals: &[usize],
@@ -75,7 +76,7 @@ pub(super) fn connect(
     work: &mut Work,
 ) -> Result<(), TooMany> {
     let cells = goals.len().saturating_mul(stops.grid.size().area());
-    // Half of the work is kept for what must be done.
+    // Shortening detours is optional, so half of the work is kept for connecting.
     let for_detours = (work.left() / 2).clamp(1, MOST_FOR_DETOURS);
     let (stride, mut is_first_pass) = (cells.div_ceil(for_detours), true);
     let mut has_new = stops.join_new();
@@ -143,7 +144,8 @@ fn connect_to(
     Ok(())
 }
 
-/// Adds a stop on the cell whose trips lose most, until trips are no detour on average.
+/// Repeatedly adds a stop on the cell whose trips exceed their cheapest cost by most, until trips
+/// are no detour on average.
 pub(super) fn shorten_trips(
     stops: &mut Stops<'_>,
     goals: &[usize],
@@ -162,7 +164,8 @@ pub(super) fn shorten_trips(
     Ok(())
 }
 
-/// `None` if the trips that fetch no key are cheap enough, both one by one and in all.
+/// The cell with no stop whose trips exceed their cheapest cost by most. `None` if the trips that
+/// fetch no key are within [`DETOUR`], both by their mean ratio and by their total cost.
 fn worst_cell(
     stops: &Stops<'_>,
     goals: &[usize],

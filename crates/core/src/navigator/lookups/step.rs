@@ -13,9 +13,9 @@ use crate::navigator::TooMany;
 /// Cells are in one zone if they can reach the same goals. A step never leaves its zone, so the
 /// way to a waypoint never drops down a ledge from which some room can no longer be reached.
 pub(super) struct Zones {
-    /// By cell. From zone 0, no goal can be reached.
+    /// Each cell's zone. From zone 0, no goal can be reached.
     numbers: Vec<u32>,
-    /// What it costs to reach the first goal that can be reached.
+    /// Each cell's cost to the first of the goals that it can reach.
     distances: Vec<f32>,
 }
 
@@ -52,12 +52,13 @@ impl Zones {
         self.numbers[grid.size().at(cell)]
     }
 
-    /// Adds a stop to each pocket of floor from which a goal can be reached and no stop of its zone.
+    /// Adds a stop to each pocket of floor that can reach a goal, but can't reach any stop in its
+    /// own zone.
     pub(super) fn fill_pockets(&self, stops: &mut Stops<'_>) {
         let (mut field, size) = (Steps::to(stops, self), stops.grid.size());
         let is_lost = |&index: &usize| self.numbers[index] != 0 && field.costs[index] == u64::MAX;
         let mut lost: Vec<_> = (0..size.area()).filter(is_lost).collect();
-        // One by the way out serves all that lies behind it.
+        // Start nearest to the goal, since a stop at a pocket's exit serves all the cells behind it.
         lost.sort_by(|&a, &b| self.distances[a].total_cmp(&self.distances[b]));
         for index in lost {
             if field.costs[index] == u64::MAX {

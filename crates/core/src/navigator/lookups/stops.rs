@@ -20,7 +20,7 @@ pub struct Stop {
     pub(super) legs_in: Vec<(usize, f64)>,
 }
 
-/// The level's waypoints come first, by their ids.
+/// The stops while the lookups are being built. The level's waypoints come first, indexed by their ids.
 pub(super) struct Stops<'a> {
     pub(super) navigator: &'a Navigator,
     /// The grid as the agent meets it.
@@ -34,12 +34,14 @@ pub(super) struct Stops<'a> {
 }
 
 impl<'a> Stops<'a> {
-    /// Among so many, every pair is tried for a leg.
+    /// Up to this many stops, every pair is tried for a leg.
     const MOST_PAIRED: usize = 500;
-    /// Each further stop is tried with so many of the nearest, and along the level's links.
+    /// Beyond `MOST_PAIRED`, a new stop is tried with this many nearest stops, and along the
+    /// level's links.
     const NEAREST_PAIRED: usize = 24;
 
-    /// The level's waypoints, with no legs yet. Those that are not used yet may be later.
+    /// A stop for each of the level's waypoints, with no legs yet. If `are_used` is false, each is
+    /// only put to use once something needs it.
     pub(super) fn of(navigator: &'a Navigator, grid: &'a Grid, are_used: bool) -> Self {
         let (all, by_place, joined) = Default::default();
         let mut stops = Self { navigator, grid, all, by_place, last_number: 0, joined };
@@ -81,7 +83,7 @@ impl<'a> Stops<'a> {
         stop
     }
 
-    /// The twin of a cell's stop for an agent that has fetched some keys, such as `hall+brass`.
+    /// The copy of a cell's stop for an agent that has fetched some keys, such as `hall+brass`.
     pub(super) fn add_with_keys(&mut self, cell: Cell, keys: Keys) -> usize {
         let plain = self.add(cell);
         self.by_place.get(&(cell, keys)).copied().unwrap_or_else(|| {
@@ -103,7 +105,8 @@ impl<'a> Stops<'a> {
         }
     }
 
-    /// Gives their legs to the stops that have come into use, and says whether there were any.
+    /// Adds the legs of the stops that have come into use since the last call, and returns whether
+    /// there were any such stops.
     pub(super) fn join_new(&mut self) -> bool {
         let mut is_new: Vec<_> = self.all.iter().map(|stop| stop.is_used).collect();
         self.joined.iter().for_each(|&stop| is_new[stop] = false);
@@ -124,7 +127,7 @@ impl<'a> Stops<'a> {
         is_new.contains(&true)
     }
 
-    /// The stops that the level's links lead to from one.
+    /// The stops that the level's links lead to from a stop. An added stop has none.
     fn linked_to(&self, stop: usize) -> Vec<usize> {
         let links = self.navigator.waypoints().get(stop).map(|it| self.navigator.links(it.id));
         links.iter().flat_map(|links| links.iter()).map(|link| link.to.index()).collect()

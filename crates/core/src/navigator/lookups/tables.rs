@@ -16,7 +16,8 @@ const MOST_CELLS: usize = 2048 * 2048;
 const MOST_ENTRIES: usize = 2_000_000;
 /// If the level's waypoints would make more entries, `next` has only those that it needs.
 const MOST_ENTRIES_UNTHINNED: usize = 1_000_000;
-/// The routes between all rooms grow faster than `next`, which leads to the same places.
+/// The most pairs of rooms for which `routes` is made. It grows faster than `next`, which leads to
+/// the same places.
 const MOST_ROUTES: usize = 100_000;
 
 /// What the JSON export holds for finding the way. Stops are numbered by their place in `stops`.
@@ -115,7 +116,8 @@ impl<'a> Lookups<'a> {
     }
 }
 
-/// An agent that can't stand on a room's waypoint gets the nearest place in the room where it can.
+/// The stop that is a room's goal: its waypoint, or if the agent can't stand there, the nearest
+/// cell where it can.
 fn stop_of(room: &Room, profile: Profile, stops: &mut Stops<'_>) -> usize {
     let navigator = stops.navigator;
     let (cell, with_keys) = (room.cell, profile.with_keys(Keys::ALL));

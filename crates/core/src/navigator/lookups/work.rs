@@ -12,7 +12,8 @@ pub(super) struct Work {
 
 impl Work {
     const MOST_CELLS: usize = 100_000_000;
-    /// Making ready for a search, and reading it afterwards, takes as long as searching one cell in so many.
+    /// Setting up a search and reading its result scans the whole grid. Scanning this many cells
+    /// takes as long as searching one.
     const CELLS_SCANNED: usize = 8;
 
     pub(super) fn new() -> Self {
@@ -23,7 +24,7 @@ impl Work {
         self.left
     }
 
-    /// Fails at once if so many more cells would be too many.
+    /// Fails if searching `cells` more would pass the limit. It spends nothing.
     pub(super) fn foresee(&self, cells: usize) -> Result<(), TooMany> {
         (cells <= self.left).then_some(()).ok_or(TooMany::LookupWork)
     }

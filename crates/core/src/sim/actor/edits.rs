@@ -1,4 +1,4 @@
-//! What an agent makes of an edit: at first only a note to plan again, which it does when there is time.
+//! How an agent responds to an edit: it notes a [`PendingReplan`], and plans again when there is time.
 
 use super::{Actor, Progress};
 use crate::grid::Cell;
@@ -12,13 +12,15 @@ use crate::sim::replan::{PendingReplan, obstacle};
 use crate::waypoints::WaypointId;
 
 impl Actor {
-    /// Takes in what has been edited, as far as that concerns it.
+    /// Responds to a change: leaves a new wall, forgets stale waypoints and rooms, and notes
+    /// whether to plan again.
     pub(in crate::sim) fn notice(&mut self, cx: &Context<'_>, change: &Change) {
         let settings = cx.navigator.level().settings();
         let (here, width) = (self.mover.position(), 2.0 * cx.spec.size as f64);
         let is_near =
             |cell: Cell| (here - cx.centre(cell)).dot(here - cx.centre(cell)) <= width * width;
-        // One that has had no floor to go to takes the first that there is, however far off.
+        // An agent that was left in a wall for want of floor moves to the first that appears,
+        // however far.
         if change.ground.may_have(is_near) || change.may_shorten && self.mover.stops().is_empty() {
             self.leave_wall(cx);
         }
@@ -47,7 +49,8 @@ impl Actor {
         }
     }
 
-    /// Whether its course rests on a waypoint, a link or a room that may no longer be as it was.
+    /// Whether the agent's course depends on a waypoint, a link or a room that an edit may have
+    /// changed.
     fn goes_by_names(&self, cx: &Context<'_>) -> bool {
         let is_named = |place: &Place| place.name().is_some();
         let mut marks = self.mover.stops().iter().filter_map(|stop| stop.mark);
@@ -67,19 +70,20 @@ impl Actor {
         }
     }
 
-    /// Whether it has stopped for a reason, or is about to.
+    /// Whether the agent is stuck or resting, or will be at the end of its course.
     fn is_stopping(&self) -> bool {
         self.reason().is_some()
             || matches!(self.mover.finish, Some(Finish::Stuck(_) | Finish::Rest(_)))
     }
 
-    /// Whether it has cause to plan again, and either time to settle that or no choice.
+    /// Whether a pending replan is to be done now, because there is allowance for it or it is urgent.
     pub(super) fn must_reconsider(&self, cx: &Context<'_>) -> bool {
         self.replan
             .is_some_and(|replan| cx.planner.has_allowance() || replan.is_urgent(&self.mover, cx))
     }
 
-    /// The player's course as a key press builds on it, which can't wait for a cut to be settled.
+    /// A copy of the player's mover whose course ends before any new obstacle. A command builds on
+    /// this, since it can't wait for a pending replan.
     pub(in crate::sim) fn short_of_cut(&self, cx: &Context<'_>) -> Mover {
         let mut mover = self.mover.clone();
         if matches!(self.replan, Some(PendingReplan::Cut(_))) {
@@ -89,6 +93,8 @@ impl Actor {
         mover
     }
 
+    /// Resolves a pending replan: drops the course if it is blocked or there is a cheaper way, and
+    /// otherwise keeps it. The replan stays pending if there is no time to tell.
     pub(super) fn reconsider(&mut self, cx: &mut Context<'_>) {
         let mover = &self.mover;
         let was_cut = matches!(self.replan, Some(PendingReplan::Cut(_)));

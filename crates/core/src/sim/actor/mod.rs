@@ -1,4 +1,4 @@
-//! All of an agent that changes in a run.
+//! The part of an agent that changes during a run.
 
 mod edits;
 mod tick;
@@ -19,7 +19,7 @@ use crate::navigator::{Navigator, Reason};
 use crate::sim::schema::stored;
 use crate::waypoints::WaypointId;
 
-/// How far an agent has got with its own business, hunting apart.
+/// How far an agent has got with its orders. Hunting has a state of its own.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Progress {
     Idle,
@@ -33,10 +33,11 @@ pub(super) enum Progress {
 
 stored! { enum Progress { Idle, Unplanned, Underway, Arrived, Resting(reason), Stuck(reason) } }
 
-/// How an agent stands in a crowd.
+/// An agent's status as a member of a crowd.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum CrowdPlace {
-    /// It has just been put down, and so may as well be put on a free cell beside.
+    /// It has just been placed, so if its cell is taken it can be put on a free one without walking
+    /// there.
     Dropped,
     Walking,
     /// It has arrived on this cell.
@@ -45,6 +46,7 @@ pub(super) enum CrowdPlace {
 
 stored! { enum CrowdPlace { Dropped, Walking, Taken(cell) } }
 
+/// An agent's changing state: its orders, its mover, and the state of each behaviour.
 #[derive(Clone, Debug)]
 pub(super) struct Actor {
     pub(super) orders: Orders,
@@ -52,7 +54,8 @@ pub(super) struct Actor {
     pub(super) mover: Mover,
     pub(super) inventory: Inventory,
     replan: Option<PendingReplan>,
-    /// Why it had stopped before an edit had it try again, which is no news if it still holds.
+    /// The reason that the agent had stopped for before an edit made it try again. If it stops for
+    /// the same reason, no second event is reported.
     told: Option<Reason>,
     pub(super) journey: Option<Journey>,
     pub(super) walk: Walk,
@@ -61,13 +64,13 @@ pub(super) struct Actor {
     avoiding: Avoiding,
     pub(super) hunt: Option<Hunt>,
     pub(super) crowd_place: CrowdPlace,
-    /// Its own, so that what one agent does changes no other's luck.
+    /// The agent's own generator, so that what one agent does changes no other's random numbers.
     rng: Xoshiro256PlusPlus,
 }
 
 stored! { struct Actor { orders, progress, mover, inventory, replan, told, journey, walk, patrol, steering, avoiding, hunt, crowd_place, rng } }
 
-/// What can be asked of it.
+/// Making an actor, and reading its state.
 impl Actor {
     pub(super) fn new(spec: &AgentSpec, grid: &Grid, start: Cell, index: usize, seed: u64) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed.rotate_left(32) ^ index as u64);
@@ -94,7 +97,7 @@ impl Actor {
         }
     }
 
-    /// The cell that it means to end on, if it minds others.
+    /// The cell that an agent with `avoid` has reserved to end on.
     pub(super) fn claim(&self) -> Option<Cell> {
         self.avoiding.claim.filter(|_| self.mover.finish.is_some())
     }
@@ -128,7 +131,7 @@ impl Actor {
         self.journey.iter().filter_map(|journey| journey.table_entry).flat_map(<[usize; 2]>::from)
     }
 
-    /// Whether a run of so many agents on a level could have it.
+    /// Whether this actor, loaded from a saved run, is possible on this level with this many agents.
     pub(super) fn is_sound(&self, navigator: &Navigator, agents: usize) -> bool {
         let size = navigator.grid().size();
         self.mover.is_sound(navigator.grid())
@@ -137,8 +140,9 @@ impl Actor {
             && self.avoiding.claim.is_none_or(|cell| size.contains(cell))
     }
 
-    /// Works out what a saved run leaves out. Another release may have found other waypoints and
-    /// rooms, so what is only kept for show is forgotten if it names one that there isn't.
+    /// Rebuilds what a saved run leaves out. Another release may have found other waypoints and
+    /// rooms, so the journey and the last draw, which are only for display, are dropped if they
+    /// name one that does not exist.
     pub(super) fn resume(&mut self, spec: &AgentSpec, navigator: &Navigator) {
         self.mover.geometry = navigator.grid().geometry();
         let legend = &navigator.level().settings().legend;
@@ -151,7 +155,7 @@ impl Actor {
     }
 }
 
-/// What can be done to it from outside.
+/// Changes made by commands and edits.
 impl Actor {
     pub(super) fn send(&mut self, goal: Option<Place>, spec: &AgentSpec) {
         self.inventory.set_off(spec, goal.as_ref());
@@ -198,7 +202,8 @@ impl Actor {
         }
     }
 
-    /// For when it or the legend has been rewritten, given the names that the keys had.
+    /// Renumbers the agent's keys after its settings or the legend have changed. `old` has the
+    /// names that the keys had.
     pub(super) fn rename_keys(&mut self, cx: &mut Context<'_>, old: &[String]) {
         self.inventory.rename_keys(cx.spec, old, &cx.navigator.level().settings().legend);
         let old_keys = std::mem::replace(&mut cx.keys, self.inventory.keys());
@@ -207,14 +212,15 @@ impl Actor {
         }
     }
 
-    /// Drops its course and any pause for these stops.
+    /// Replaces the course with `stops`, and ends any pause.
     pub(super) fn take_course(&mut self, cx: &Context<'_>, stops: Vec<Stop>) {
         self.mover.halt();
         self.mover.extend(cx.finder().grid(), stops, None);
         self.replan = None;
     }
 
-    /// Keeps it on its cell when the rules of the board have been edited.
+    /// Gives the mover the grid's geometry. If the shape of the cells has changed, the agent stays
+    /// on its cell.
     pub(super) fn follow_geometry(&mut self, geometry: Geometry) {
         let cell = self.mover.cell();
         let old = std::mem::replace(&mut self.mover.geometry, geometry);
@@ -233,7 +239,7 @@ impl Actor {
         }
     }
 
-    /// Breaks off what it was about, so as to take that up again later.
+    /// Resets the behaviours that carry out the orders, so that they can start afresh later.
     fn leave_orders(&mut self) {
         (self.walk, self.steering, self.avoiding, self.journey) = Default::default();
         self.patrol.leave();
@@ -248,6 +254,7 @@ impl Actor {
         self.hunt.iter_mut().for_each(Hunt::forget_course);
     }
 
+    /// Drops the course and any pause, and has the agent plan from scratch.
     pub(super) fn start_over(&mut self) {
         self.plan_again();
         self.mover.halt();

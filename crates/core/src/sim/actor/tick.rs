@@ -9,14 +9,16 @@ use crate::sim::course::{Finish, Intent, Intercept};
 use crate::sim::neighbours::Neighbours;
 use crate::sim::trail::Trail;
 
-/// The most legs planned in a tick, and the most of those that have no length.
+/// The most legs that one agent plans in a tick.
 const MOST_LEGS: usize = 1024;
+/// The most legs of no length that one agent plans in a tick.
 const MOST_EMPTY_LEGS: usize = 8;
-/// What thinking again costs beside its search, in nodes.
+/// What a replan is charged on top of its search, in nodes.
 const RECONSIDERING: usize = 300;
 
 impl Actor {
-    /// Takes in a look at its quarry, and gives how many degrees off a shot is, if it fires one.
+    /// Updates the hunt from a look at the quarry. If the agent fires, returns the shot's error in
+    /// degrees.
     pub(in crate::sim) fn decide(&mut self, cx: &mut Context<'_>, quarry: Glimpse) -> Option<f64> {
         let hunt = self.hunt.as_mut()?;
         let (was_in_charge, chases) = (hunt.is_in_charge(), self.orders.chases(cx.spec));
@@ -28,7 +30,8 @@ impl Actor {
         shot
     }
 
-    /// Takes in what it has noticed of its quarry in passing, and acts on that before it looks again.
+    /// Updates the hunt from what the agent noticed while moving in this tick, and acts on it
+    /// before the next look.
     pub(in crate::sim) fn notice_in_passing(&mut self, cx: &mut Context<'_>, quarry: Glimpse) {
         if let Some(hunt) = &mut self.hunt {
             hunt.decide(&self.mover, cx, quarry, self.orders.chases(cx.spec));
@@ -36,7 +39,7 @@ impl Actor {
         }
     }
 
-    /// Sees to it that its course lasts for the tick.
+    /// Makes sure that the agent's course lasts through this tick.
     #[inline]
     pub(in crate::sim) fn plan(&mut self, cx: &mut Context<'_>, others: &mut Neighbours) {
         let is_left_alone = !self.must_reconsider(cx)
@@ -78,7 +81,7 @@ impl Actor {
         }
     }
 
-    /// False unless the hunt is in charge.
+    /// Lets the hunt set the course. Returns false if the agent is to follow its orders instead.
     fn pursue(&mut self, cx: &mut Context<'_>) -> bool {
         let is_chasing = |hunt: &&mut Hunt| hunt.is_alert() && self.orders.chases(cx.spec);
         let Some(hunt) = self.hunt.as_mut().filter(is_chasing) else { return false };
@@ -149,14 +152,16 @@ impl Actor {
         }
     }
 
-    /// Whether a key that it lacks lies within a distance. The next leg has to wait for that.
+    /// Whether a key that the agent lacks lies within `distance` along its course. The next leg
+    /// can't be planned until the key is held.
     fn comes_to_key(&self, cx: &Context<'_>, distance: f64) -> bool {
         let is_new = |cell| !cx.keys.contains(cx.finder().grid().gives().get(cell));
         self.inventory.can_gain(cx)
             && self.mover.cells_ahead(cx.navigator.grid(), distance).any(is_new)
     }
 
-    /// The player's goal only says when it has arrived.
+    /// Sets the player's progress. It moves by commands alone, so its goal only decides when it has
+    /// arrived.
     fn await_keys(&mut self, cx: &mut Context<'_>) {
         let goal = self.orders.goal.as_ref().and_then(|goal| cx.navigator.find_place(goal));
         let is_there = goal == Some(self.mover.cell()) && self.inventory.via(cx.spec).is_empty();
@@ -187,7 +192,7 @@ impl Actor {
         false
     }
 
-    /// Goes a stride along its course, and puts the way that it went in `trail`.
+    /// Moves the agent by `stride` along its course, and records its movement in `trail`.
     pub(in crate::sim) fn advance(&mut self, cx: &mut Context<'_>, stride: f64, trail: &mut Trail) {
         trail.restart(self.mover.position());
         let finish = self.mover.advance(cx, stride, trail);

@@ -1,8 +1,8 @@
 //! Keeping clear of other agents while on a route.
 //!
-//! It steps to the side of one that is just ahead. Where that fails and the other stands still, it
-//! looks for another way; where there is none, as in the only doorway, it squeezes past. If its goal
-//! is taken, it makes for the nearest cell that is not.
+//! An agent side-steps another that is just ahead. If that fails and the other stands still, it
+//! looks for a way round. If there is none, as in the only doorway, it squeezes past. If its goal
+//! is taken, it makes for the nearest free cell.
 
 use pathfinding::prelude::{astar, dijkstra_reach};
 
@@ -16,33 +16,36 @@ use crate::sim::mover::Mover;
 use crate::sim::neighbours::Neighbours;
 use crate::sim::schema::stored;
 
-/// How near its goal an agent claims that, and how far ahead it notices one that stands still.
+/// The distance, in cells, within which an agent claims its goal, and notices an agent that stands
+/// in its way.
 const NEAR: f64 = 2.5;
 /// The most steps to the side in a row.
 const MOST_SIDE_STEPS: u32 = 12;
-/// How often it makes for another cell. A pursuer would take each one as soon as it is chosen.
+/// The most times that an agent picks another cell to end on. Without a limit, a pursuer could take
+/// each cell as soon as it is chosen.
 const MOST_CHANGES: u32 = 8;
-/// How many ways round it tries that bring it no nearer. Ways go by cells, and bodies do not.
+/// The most ways round that an agent tries without getting nearer. A way is planned by cells, so a
+/// body between cells can still block it.
 const MOST_WAYS: u32 = 8;
 /// The most cells to look at for a way round, or for a free cell.
 const MOST_CELLS: usize = 20_000;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Avoiding {
-    /// The point that it is side-stepping to, and how many such steps it has taken running.
+    /// The point that the agent is side-stepping to, and how many side steps it has taken in a row.
     side_step: Option<Point>,
     side_steps: u32,
     /// The cell that it will end on, and how often it has had to choose another.
     pub(in crate::sim) claim: Option<Cell>,
     changes: u32,
     rounding: Option<Rounding>,
-    /// The stop that it has found no other way to.
+    /// The stop that the agent has found no way round to, and so goes to past the others.
     squeezing_to: Option<Point>,
 }
 
 stored! { struct Avoiding { side_step, side_steps, claim, changes, rounding, squeezing_to } }
 
-/// The ways round that an agent has taken to a stop, since it was at a distance from that.
+/// Counts the ways round that an agent has tried to the stop at `to`, since it was `distance` from it.
 #[derive(Clone, Copy, Debug)]
 struct Rounding {
     to: Point,
@@ -75,6 +78,8 @@ impl Avoiding {
             .unwrap_or(Intent::Wait)
     }
 
+    /// Near the end of the course, claims the goal's cell. If that is taken, returns a detour to
+    /// the nearest free cell.
     fn find_place_to_stand(
         &mut self,
         mover: &Mover,
@@ -106,7 +111,8 @@ impl Avoiding {
         Some(Intent::Detour(mover.stops().len(), stops))
     }
 
-    /// `None` if someone is in the way, and there is no step to the side.
+    /// A side step round an agent that is just ahead, or `Wait` if there is no such agent. `None`
+    /// if one is in the way and no side step is possible.
     fn step_aside(
         &mut self,
         mover: &Mover,
@@ -140,7 +146,7 @@ impl Avoiding {
         })
     }
 
-    /// Another way to the next stop that matters.
+    /// A detour round standing agents, to the next [significant](Stop::is_significant) stop.
     fn go_round(
         &mut self,
         mover: &Mover,
@@ -164,7 +170,8 @@ impl Avoiding {
         Some(Intent::Detour(count, stops))
     }
 
-    /// Counts one more way round. The count starts again when it has come a cell nearer.
+    /// Counts an attempt to go round, and returns whether it is within [`MOST_WAYS`]. The count
+    /// restarts when the agent has come a cell nearer.
     fn may_try(&mut self, from: Point, to: Point) -> bool {
         let distance = from.distance(to);
         self.rounding.take_if(|it| it.to != to || distance <= it.distance - 1.0);
@@ -180,7 +187,7 @@ fn on_foot(grid: &Grid, from: Cell) -> impl Iterator<Item = (Cell, u64)> {
     steps.map(|step| (step.cell, step.cost))
 }
 
-/// The cheapest way that keeps off those who stand still, and off their corners.
+/// The cheapest way that avoids the cells of standing agents, and does not cut their corners.
 fn way_round(
     cx: &mut Context<'_>,
     others: &Neighbours,
@@ -210,8 +217,8 @@ fn way_round(
     Some(along_cells(grid, from, &way?.0))
 }
 
-/// Of the free cells that are nearest to a goal by a walk that goes both ways, the nearest to
-/// the agent.
+/// The free cell nearest to `goal`, by steps that can be taken both ways. Among equals, the one
+/// nearest to `here`.
 fn nearest_free(
     cx: &mut Context<'_>,
     grid: &Grid,

@@ -1,5 +1,5 @@
-//! Looking out for a quarry, running it down, and giving up. One that sees no way to its quarry
-//! watches it, and goes about its business.
+//! Looking out for a quarry, chasing it, and giving up. A hunter that has no way to its quarry
+//! watches it, and carries on with its orders.
 
 use rand::{Rng, RngExt};
 
@@ -16,7 +16,7 @@ use crate::sim::time::ticks;
 
 /// How far a quarry that has been caught must get away before it can be caught again.
 const ESCAPE: f64 = 2.0;
-/// The seconds that it takes to turn once round where it lost its quarry.
+/// The seconds that a hunter takes to turn a full circle where it lost its quarry.
 const LOOK_ABOUT: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,12 +42,12 @@ pub(in crate::sim) struct Glimpse {
     /// How far apart the two bodies are, and whether that is within reach.
     pub(in crate::sim) gap: f64,
     pub(in crate::sim) is_in_reach: bool,
-    /// Where it has just come out of a portal, if it has.
+    /// Where the quarry has just come out of a portal, if it has.
     pub(in crate::sim) exit: Option<Cell>,
 }
 
 impl Glimpse {
-    /// Of a quarry that is nowhere about.
+    /// The result of looking for a quarry that is out of range.
     pub(in crate::sim) const NOTHING: Self = Self {
         sighting: Sighting::OutOfRange,
         position: Point::ZERO,
@@ -60,13 +60,13 @@ impl Glimpse {
 
 /// What a hunter wants done.
 pub(in crate::sim) enum Pursuit {
-    /// Nothing: the agent is about its own business.
+    /// Nothing: the agent follows its orders.
     None,
     /// To keep to the course that it has.
     KeepOn,
     /// To drop all else, and take this course.
     Take(Vec<Stop>),
-    /// To take up its business again, and if it has none, to face this way.
+    /// To go back to its orders, facing this way if one is given.
     Resume(Option<Point>),
 }
 
@@ -78,10 +78,11 @@ pub(in crate::sim) struct Hunt {
     /// The way that it looks, where that is not its heading.
     pub(in crate::sim) gaze: Option<Point>,
     last_seen: Cell,
-    /// The cell that the hunter's course leads to, and one that it has found no way to.
+    /// The cell that the hunter's course leads to.
     making_for: Option<Cell>,
+    /// A cell that the hunter has found no way to, and so does not search for again.
     out_of_reach: Option<Cell>,
-    /// Where and how it stood before it gave chase.
+    /// The hunter's cell and heading before it gave chase.
     post: Option<(Cell, Point)>,
     has_caught: bool,
     /// The ticks until its next shot.
@@ -110,7 +111,7 @@ impl Hunt {
         self.alert != Alert::Calm
     }
 
-    /// Whether the course is the hunt's own.
+    /// Whether the hunt sets the agent's course, in place of its orders.
     pub(in crate::sim) const fn is_in_charge(&self) -> bool {
         !matches!(self.alert, Alert::Calm | Alert::Watching)
     }
@@ -136,12 +137,13 @@ impl Hunt {
         self.making_for = None;
     }
 
-    /// For when a way may have opened.
+    /// Forgets that the quarry was out of reach, after an edit that may have opened a way.
     pub(in crate::sim) const fn try_again(&mut self) {
         self.out_of_reach = None;
     }
 
-    /// Takes in a look at the quarry. It only watches one that it has just seen, until it has a way there.
+    /// Updates the alert from a look at the quarry, and reports the events. A hunter that has just
+    /// seen its quarry only watches, until [`pursue`](Self::pursue) gives chase.
     pub(in crate::sim) fn decide(
         &mut self,
         mover: &Mover,
@@ -161,7 +163,7 @@ impl Hunt {
         } else if saw {
             cx.report(EventKind::Lost(self.quarry));
             (self.gaze, self.out_of_reach) = (None, None);
-            // One that was seen to take the stairs is looked for at the other end.
+            // A quarry that was seen to take a portal is looked for at its exit.
             self.last_seen = quarry.exit.unwrap_or(self.last_seen);
         }
         let catches = chases && quarry.is_in_reach;
@@ -181,8 +183,8 @@ impl Hunt {
         };
     }
 
-    /// Counts down an armed agent's delay while it sees its quarry, and gives how many degrees off
-    /// its shot is when that is over.
+    /// Counts down an armed agent's delay while it sees its quarry. When the delay ends, returns
+    /// the shot's error in degrees.
     pub(in crate::sim) fn aim(&mut self, spec: &AgentSpec, rng: &mut impl Rng) -> Option<f64> {
         let fire = spec.fire.filter(|_| self.sighting == Sighting::Visible)?;
         let left =
@@ -191,7 +193,7 @@ impl Hunt {
         self.reload.is_none().then(|| rng.random_range(-fire.spread..=fire.spread))
     }
 
-    /// For a hunter that chases.
+    /// What a hunter that chases is to do in this tick.
     pub(in crate::sim) fn pursue(
         &mut self,
         mover: &Mover,
@@ -235,7 +237,7 @@ impl Hunt {
         Pursuit::None
     }
 
-    /// Once it is at the end of its course, it turns round there, and then gives up.
+    /// At the end of its course, the hunter turns a full circle and then gives up.
     fn look_about(&mut self, mover: &Mover, has_orders: bool) -> Pursuit {
         match self.alert {
             _ if !mover.is_done() => {}

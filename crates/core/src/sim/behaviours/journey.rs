@@ -31,6 +31,8 @@ pub struct Journey {
 
 stored! { struct Journey { mode, from, to, via, keys, cost, waypoints, table_entry } }
 
+/// Plans the route to a goal. Returns the intent to follow it, and a record of the route if there
+/// is one.
 pub(in crate::sim) fn set_off(
     mover: &Mover,
     cx: &mut Context<'_>,

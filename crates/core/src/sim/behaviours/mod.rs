@@ -1,4 +1,4 @@
-//! The things that an agent may be about. Each keeps its own state, looks at the mover without
+//! The behaviours that can drive an agent. Each keeps its own state, reads the mover without
 //! changing it, and returns what it wants done.
 
 mod avoiding;

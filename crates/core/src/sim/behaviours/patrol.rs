@@ -11,12 +11,13 @@ use crate::sim::time::ticks;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Patrol {
-    /// How many places it has set off for or left out, and whether it is on its way to the last.
+    /// How many places the patrol has set off for or skipped.
     visits: usize,
+    /// Whether it is still on its way to the last place that it set off for.
     is_on_leg: bool,
-    /// The places that it has said it can't reach, and has not reached since.
+    /// The places that it has reported as unreachable, and has not reached since.
     skipped: Vec<usize>,
-    /// How many of those it has met since it last had anywhere to go.
+    /// How many places it has skipped since it last had a leg to walk.
     fruitless: usize,
 }
 
@@ -29,7 +30,7 @@ impl Patrol {
         self.fruitless = 0;
     }
 
-    /// How many places it has set off for or left out, and after how many its lap begins again.
+    /// How many places the patrol has set off for or skipped, and how many make one lap.
     pub(in crate::sim) fn visits(&self, spec: &AgentSpec) -> (usize, usize) {
         let count = spec.patrol.len().max(1);
         let lap = match spec.repeat {
@@ -77,7 +78,8 @@ impl Patrol {
         Intent::Go(stops, None)
     }
 
-    /// Goes on to the next place, unless there is none, or none that leads anywhere.
+    /// Skips an unreachable place. The patrol is stuck if the beat has no next place, or if it has
+    /// skipped twice as many as the beat has without moving.
     fn skip(&mut self, cx: &mut Context<'_>, place: usize, reason: Reason) -> Intent {
         let onward = Self { visits: self.visits.wrapping_add(1), ..Self::default() };
         if onward.next_place(cx.spec).is_none() || self.fruitless >= 2 * cx.spec.patrol.len() {
@@ -91,7 +93,7 @@ impl Patrol {
         Intent::Go(Vec::new(), None)
     }
 
-    /// Whether it has already said that it can't get to its next place.
+    /// Whether the patrol has already reported that its next place is unreachable.
     pub(in crate::sim) fn has_told(&self, spec: &AgentSpec) -> bool {
         self.next_place(spec).is_some_and(|place| self.skipped.contains(&place))
     }

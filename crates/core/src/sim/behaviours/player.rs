@@ -9,7 +9,8 @@ use crate::sim::mover::Mover;
 
 /// The stop of the step being taken, if there is one, and the cell that the next step begins on.
 pub(in crate::sim) fn next_cell<'a>(mover: &'a Mover, grid: &Grid) -> (Option<&'a Stop>, Cell) {
-    /// A stop that is further off than a diagonal step is a stroll's, and not the step being taken.
+    /// A stop that is further off than a diagonal step belongs to a route, and is not the step
+    /// being taken.
     const LONGEST_STEP: f64 = 1.5;
 
     let (near, front) = (mover.position(), mover.stops().front());
@@ -20,7 +21,8 @@ pub(in crate::sim) fn next_cell<'a>(mover: &'a Mover, grid: &Grid) -> (Option<&'
     (kept, cell.unwrap_or(mover.cell()))
 }
 
-/// What is left of the step being taken, the cell that it ends on, and the grid as it will be there.
+/// What is left of the step being taken, the cell that it ends on, and the pathfinder for the keys
+/// that the player will hold there.
 fn next_stand<'a>(mover: &Mover, cx: &Context<'a>) -> (Vec<Stop>, Cell, Finder<'a>) {
     let finder = cx.finder();
     let (kept, cell) = next_cell(mover, finder.grid());
@@ -30,7 +32,8 @@ fn next_stand<'a>(mover: &Mover, cx: &Context<'a>) -> (Vec<Stop>, Cell, Finder<'
     (stops, cell, cx.navigator.finder(profile))
 }
 
-/// The course for a step, after what is left of the one being taken, and its direction if it is not legal.
+/// The course that finishes the current step and then takes a new one. If the new step is not
+/// legal, it is left out, and its direction is returned for the player to face.
 pub(in crate::sim) fn step(
     mover: &Mover,
     cx: &Context<'_>,
@@ -59,7 +62,8 @@ pub(in crate::sim) fn step(
     (stops, Some(finder.grid().geometry().between(from, to)))
 }
 
-/// The course through a portal to a cell, or else through the cheapest, if there is one.
+/// The course through the portal that leads to `to`, or through the cheapest if `to` is `None`.
+/// `None` if the player's next cell has no such portal.
 pub(in crate::sim) fn take_portal(
     mover: &Mover,
     cx: &Context<'_>,

@@ -11,17 +11,18 @@ use crate::sim::mover::Mover;
 use crate::sim::neighbours::Neighbours;
 use crate::sim::schema::stored;
 
-/// The ticks that it waits for other agents to get out of the way.
+/// The most ticks that a steering agent waits for others to get out of the way.
 const PATIENCE: u32 = 75;
-/// While it waits, it looks for a way once in so many ticks, which is about as often as it would step.
+/// A waiting agent tries again at this interval in ticks, which is about as often as it would step.
 const RETRY: u32 = 5;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Steering {
-    /// The angle at the end of the course, and how much further it may go before it gives up.
+    /// In potential mode, the heading at the end of the course, and how much further the agent may
+    /// go before it gives up.
     run: Option<(f64, f64)>,
     waited: u32,
-    /// What it is steering at, and whether that is the last thing.
+    /// The cell that the agent is steering at, and whether that is the end of its trip.
     aim: Option<(Cell, bool)>,
 }
 
@@ -56,7 +57,7 @@ impl Steering {
             return Intent::GiveUp(Reason::Stuck(mover.cell()));
         }
         if self.aim.is_none() && cx.router().has_legs(&via, options) {
-            // What it gains at the end of one leg counts for the next.
+            // Finish this leg first, since a key or a `via` place at its end changes the next leg.
             if !mover.stops().is_empty() {
                 return Intent::Wait;
             }

@@ -24,7 +24,7 @@ pub(in crate::sim) fn position(grid: &Grid, waypoint: &WaypointSpec, tick: u64) 
     let (middle, offset) = (grid.centre(waypoint.at), Point::new(x, y));
     let hit = Obstacles::of_grid(grid).sweep(&Shape::circle(CLEARANCE), middle, offset);
     let point = middle + offset * hit.map_or(1.0, |hit| hit.share);
-    // It stays off the far side of a ledge, which whoever met it there could not get back from.
+    // A waypoint does not sway past a ledge, since an agent that met it there could not get back.
     if grid.has_sides() && grid.obstacle_between(point, middle).is_some() { middle } else { point }
 }
 
@@ -39,7 +39,8 @@ pub(in crate::sim) fn is_cut_off(mover: &Mover, cx: &Context<'_>, next: Stop) ->
         && (is_barred(cx.centre(middle)) || !finder.grid().can_walk(middle, cx.cell_at(onward)))
 }
 
-/// For an agent that is about to make for its next stop.
+/// The detour, if one is needed, by which an agent meets a swaying waypoint at `next`, or gets back
+/// to its route after meeting one.
 pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Intent {
     let (from, finder) = (mover.position(), cx.finder());
     let grid = finder.grid();

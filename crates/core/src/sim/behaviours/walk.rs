@@ -59,7 +59,8 @@ impl Walk {
         }
     }
 
-    /// Straight, if it is by a link that the agent fits; else by A*.
+    /// The course to a waypoint: straight if it follows a link that the agent fits along, and
+    /// otherwise by A*.
     fn go_to(
         &mut self,
         mover: &Mover,
