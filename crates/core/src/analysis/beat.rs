@@ -28,7 +28,7 @@ pub struct Beat {
 impl Beat {
     /// The beat of one of the level's agents, whatever its mode.
     pub fn new(navigator: &Navigator, agent: &AgentSpec) -> Self {
-        navigator.with_router(|router| Patrol::new(router, agent, usize::MAX).settle())
+        navigator.with_router(|router| BeatWalker::new(router, agent, usize::MAX).steady_lap())
     }
 
     /// The beat of each of the level's agents. `None` if that takes more than 20,000,000 cells,
@@ -37,9 +37,9 @@ impl Beat {
         let mut work = 20_000_000;
         let beat = |agent| {
             navigator.with_router(|router| {
-                let mut patrol = Patrol::new(router, agent, work);
-                let beat = patrol.settle();
-                work = patrol.work;
+                let mut walker = BeatWalker::new(router, agent, work);
+                let beat = walker.steady_lap();
+                work = walker.work;
                 (work > 0).then_some(beat)
             })
         };
@@ -70,10 +70,10 @@ impl Beat {
 
 /// The work that is charged for each cell of a lap. It has to be kept and drawn, so it counts for
 /// more than a searched cell.
-const LISTING: usize = 10;
+const WORK_PER_LAP_CELL: usize = 10;
 
 /// Follows a patrol from place to place by its routes, without running the simulation.
-struct Patrol<'a, 'n> {
+struct BeatWalker<'a, 'n> {
     router: &'a mut Router<'n>,
     agent: &'a AgentSpec,
     cell: Cell,
@@ -83,7 +83,7 @@ struct Patrol<'a, 'n> {
     work: usize,
 }
 
-impl<'a, 'n> Patrol<'a, 'n> {
+impl<'a, 'n> BeatWalker<'a, 'n> {
     fn new(router: &'a mut Router<'n>, agent: &'a AgentSpec, work: usize) -> Self {
         let cell = router.navigator.start_of(agent.at.as_ref());
         Self { cell, profile: router.navigator.profile_of(agent), router, agent, work }
@@ -91,7 +91,7 @@ impl<'a, 'n> Patrol<'a, 'n> {
 
     /// Walks laps until one ends on a cell and with keys that a lap has started with, and returns
     /// that lap.
-    fn settle(&mut self) -> Beat {
+    fn steady_lap(&mut self) -> Beat {
         let agent = self.agent;
         if agent.patrol.is_empty() {
             return Beat::default();
@@ -160,7 +160,7 @@ impl<'a, 'n> Patrol<'a, 'n> {
         let via: Vec<_> = via.iter().filter_map(|place| navigator.find_place(place)).collect();
         let options = Routing::default().profile(self.profile).turn_cost(self.agent.turn_cost);
         let route = self.router.plan(trip, &via, options);
-        self.work = self.work.saturating_sub(route.expanded + LISTING * route.path.len());
+        self.work = self.work.saturating_sub(route.expanded + WORK_PER_LAP_CELL * route.path.len());
         if route.is_found() {
             self.cell = trip.to;
             self.profile = self.profile.gaining(route.keys.iter().map(|key| key.1).collect());

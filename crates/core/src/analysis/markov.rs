@@ -43,14 +43,14 @@ const TINY: f64 = 1e-300;
 
 /// How many transitions elimination may add to the rows: before iteration is tried, and then after
 /// that has failed.
-const WAYS: [usize; 2] = [2_000_000, 30_000_000];
+const MOST_FILL_IN: [usize; 2] = [2_000_000, 30_000_000];
 
 /// The traps that a run from `start` can end up in. `None` if the chain is too tangled to be
 /// worked out in about a gigabyte.
 pub(super) fn long_run(rows: Vec<Row>, start: usize) -> Option<Vec<Trap>> {
     match balanced(&rows, start) {
         Some(shares) => Some(vec![Trap { chance: 1.0, shares }.with_shares_of_logs()]),
-        None => long_run_within(rows, start, WAYS),
+        None => long_run_within(rows, start, MOST_FILL_IN),
     }
 }
 
@@ -80,18 +80,22 @@ fn balanced(rows: &[Row], start: usize) -> Option<Row> {
     Some(states)
 }
 
-fn long_run_within(mut rows: Vec<Row>, start: usize, ways: [usize; 2]) -> Option<Vec<Trap>> {
+fn long_run_within(
+    mut rows: Vec<Row>,
+    start: usize,
+    most_fill_in: [usize; 2],
+) -> Option<Vec<Trap>> {
     // A source leads to the start. It is never taken out, so its row ends up leading to the traps.
     let source = rows.len();
     rows.push(vec![(start, 1.0)]);
     let mut taken = Vec::new();
-    let is_done = take_out(&mut rows, source, ways[0], &mut taken);
+    let is_done = eliminate(&mut rows, source, most_fill_in[0], &mut taken);
 
     // Visits are logarithms, since a long chain of heavy weights would overflow.
     let mut traps = if !is_done && let Some(visits) = iterate(&rows, source) {
         let shares = visits.into_iter().map(|(state, it)| (state, libm::log(it))).collect();
         vec![Trap { chance: 1.0, shares }]
-    } else if is_done || take_out(&mut rows, source, ways[1], &mut taken) {
+    } else if is_done || eliminate(&mut rows, source, most_fill_in[1], &mut taken) {
         let trap = |&(last, chance): &(usize, f64)| Trap { chance, shares: vec![(last, 0.0)] };
         rows[source].iter().map(trap).collect()
     } else {
@@ -125,7 +129,7 @@ fn log_of_sum(logs: impl Iterator<Item = f64> + Clone) -> f64 {
 /// Eliminates every state that leads to another, shortest row first, which keeps the rows short.
 /// Lists each in `taken` with the states that led to it then, and its visits for one visit to each
 /// of those. Returns false if it stopped because it had added more than `most` transitions.
-fn take_out(rows: &mut [Row], source: usize, most: usize, taken: &mut Vec<(usize, Row)>) -> bool {
+fn eliminate(rows: &mut [Row], source: usize, most: usize, taken: &mut Vec<(usize, Row)>) -> bool {
     let mut before = vec![Vec::new(); rows.len()];
     for (from, row) in rows.iter_mut().enumerate() {
         row.retain(|&(to, _)| to != from);
@@ -263,22 +267,22 @@ mod tests {
         (0..100).map(row).collect()
     }
 
-    fn shares(rows: &[Row], start: usize, ways: [usize; 2]) -> Option<Vec<f64>> {
+    fn shares(rows: &[Row], start: usize, most_fill_in: [usize; 2]) -> Option<Vec<f64>> {
         let mut shares = vec![0.0; rows.len()];
         let mut rows = rows.to_vec();
         for row in &mut rows {
             row.sort_by_key(|&(to, _)| to);
         }
-        for trap in long_run_within(rows, start, ways)? {
+        for trap in long_run_within(rows, start, most_fill_in)? {
             trap.shares.iter().for_each(|&(state, share)| shares[state] = trap.chance * share);
         }
         Some(shares)
     }
 
     #[track_caller]
-    fn assert_is_exact(rows: &[Row], start: usize, ways: [usize; 2]) {
+    fn assert_is_exact(rows: &[Row], start: usize, most_fill_in: [usize; 2]) {
         let exact = shares(rows, start, [usize::MAX; 2]).unwrap();
-        for (share, exact) in shares(rows, start, ways).unwrap().into_iter().zip(exact) {
+        for (share, exact) in shares(rows, start, most_fill_in).unwrap().into_iter().zip(exact) {
             assert!((share - exact).abs() <= 1e-9 * exact, "{share} for {exact}");
         }
     }

@@ -37,7 +37,7 @@ impl Navigator {
                 let path =
                     router.query(routing.profile, |query| query.answer(from, &any, routing.turn));
                 if path.outcome() == Outcome::OverLimit {
-                    return (0, Itinerary::none(Outcome::OverLimit, Reason::OverLimit));
+                    return (0, Itinerary::failed(Outcome::OverLimit, Reason::OverLimit));
                 }
                 nearest = ends.iter().position(|end| path.cells().last() == Some(end)).unwrap_or(0);
             }

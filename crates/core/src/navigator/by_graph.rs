@@ -1,6 +1,6 @@
 //! Routes by table between any two cells, which join the waypoint graph and leave it.
 
-use super::graph_cache::{EntryLine, Sought};
+use super::graph_cache::{EntryLine, NearestTarget};
 use super::{AgentGraph, Itinerary, Profile, Reason, Router, Trip};
 use crate::grid::{Cell, Point};
 use crate::search::{Outcome, smooth};
@@ -35,7 +35,7 @@ impl Router<'_> {
                 let ends = [trip.from, trip.to].into_iter().filter(|_| profile.size == 1);
                 let ends = ends.filter_map(|end| Some(self.navigator.waypoint_at(end)?.id));
                 self.along(trip.from, (&ends.collect::<Vec<_>>(), false), Some(trip.to), profile)
-                    .unwrap_or_else(|reason| Itinerary::none(Outcome::Unreachable, reason))
+                    .unwrap_or_else(|reason| Itinerary::failed(Outcome::Unreachable, reason))
             }
         }
     }
@@ -107,8 +107,9 @@ impl Router<'_> {
                 graph.finder().grid(),
             ))
         })?;
-        let ahead =
-            self.nearest(Sought::Line(start, end), from, graph.profile, |at| entry.ahead_of(at))?;
+        let ahead = self.nearest(NearestTarget::Line(start, end), from, graph.profile, |at| {
+            entry.ahead_of(at)
+        })?;
         Some(entry.sequence[entry.sequence.len() - ahead as usize..].to_vec())
     }
 
@@ -140,7 +141,7 @@ impl Router<'_> {
                     .path
                     .extend(Some(cell.into()).filter(|point| route.path.last() != Some(point)));
             } else if let Some(stand) = self.standing_within_reach(from, cell, profile) {
-                self.lead(&mut route, stand, profile, is_link)?;
+                self.extend_route(&mut route, stand, profile, is_link)?;
             } else {
                 // A big agent passes by a waypoint that it can't get to.
                 continue;
@@ -148,14 +149,14 @@ impl Router<'_> {
             route.stops.push((route.path.len() - 1, id));
         }
         if let Some(to) = to {
-            self.lead(&mut route, to, profile, false)?;
+            self.extend_route(&mut route, to, profile, false)?;
         }
         Ok(route.measured(self.finder(profile).grid()))
     }
 
     /// Extends a route to a cell. It goes straight if the line is clear and either is a link or
     /// costs the least possible. Otherwise it takes the cheapest path, smoothed.
-    fn lead(
+    fn extend_route(
         &mut self,
         route: &mut Itinerary,
         to: Cell,
@@ -190,7 +191,7 @@ impl Router<'_> {
         reason: Reason,
     ) -> Itinerary {
         let has_path = self.find(from, to, profile).is_found();
-        Itinerary::none(
+        Itinerary::failed(
             Outcome::Unreachable,
             if has_path { reason } else { self.explain_grid(from, to, profile) },
         )
@@ -206,13 +207,18 @@ fn without_doubling_back(
     first: WaypointId,
     last: WaypointId,
 ) -> Option<Vec<WaypointId>> {
-    let (firsts, lasts) = (choices(graph, trip.from, first), choices(graph, trip.to, last));
+    let (firsts, lasts) =
+        (join_candidates(graph, trip.from, first), join_candidates(graph, trip.to, last));
     let best = graph.with_links(|links| graph.cache().sequences.best(links, &firsts, &lasts))?;
     Some(graph.pinned(best[0], best[best.len() - 1]).cloned().unwrap_or(best))
 }
 
 /// The waypoints at which one end of a trip can meet the graph, each with the cost of the leg between.
-fn choices(graph: AgentGraph<'_>, end: Cell, nearest: WaypointId) -> Vec<(WaypointId, f64)> {
+fn join_candidates(
+    graph: AgentGraph<'_>,
+    end: Cell,
+    nearest: WaypointId,
+) -> Vec<(WaypointId, f64)> {
     let finder = graph.finder();
     let grid = finder.grid();
     let mut near = Vec::new();

@@ -12,7 +12,7 @@ pub(crate) struct Change {
     /// Every edited cell, even if the edit makes no difference to walking.
     pub(crate) edited: Extent,
     /// The cells where some agent's costs or legal steps may have changed.
-    pub(crate) ground: Extent,
+    pub(crate) terrain: Extent,
     /// Whether the edits did more than add obstacles, so that some other way may now be cheaper.
     pub(crate) may_shorten: bool,
     /// Whether the found rooms and waypoints may have moved.
@@ -77,7 +77,7 @@ impl Extent {
 impl Change {
     pub(crate) const EVERYTHING: Self = Self {
         edited: Extent::Anywhere,
-        ground: Extent::Anywhere,
+        terrain: Extent::Anywhere,
         may_shorten: true,
         moves_found_places: true,
         rewrites_graph: true,
@@ -89,7 +89,7 @@ impl Change {
             self.edited.add(cell);
         }
         if !old.walks_like(new) {
-            self.ground.add(cell);
+            self.terrain.add(cell);
             // Even a wall can take a barred side away.
             self.may_shorten |= new.is_walkable() || old.barred() != 0;
         }
@@ -99,13 +99,13 @@ impl Change {
     /// have changed even if the tile has not.
     pub(super) fn add_glyph(&mut self, cell: Cell) {
         self.edited.add(cell);
-        self.ground.add(cell);
+        self.terrain.add(cell);
         self.may_shorten = true;
     }
 
     fn add(&mut self, other: &Self) {
         self.edited.add_all(&other.edited);
-        self.ground.add_all(&other.ground);
+        self.terrain.add_all(&other.terrain);
         self.may_shorten |= other.may_shorten;
         self.moves_found_places |= other.moves_found_places;
         self.rewrites_graph |= other.rewrites_graph;

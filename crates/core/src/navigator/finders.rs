@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::Profile;
-use super::profile::Basis;
+use super::profile::GridSource;
 use crate::cache::Cache;
 use crate::grid::{Cell, Grid, Size, Tile};
 use crate::level::{AgentSpec, Costs, Plan};
@@ -118,10 +118,13 @@ impl Finders {
         others
             .retain(|&(profile, _)| !is_touched(profile) || profile.size <= Self::LARGEST_REPAIRED);
         for (profile, finder) in others.iter_mut().filter(|other| is_touched(other.0)) {
-            let basis =
-                Basis { plain: self.plain.grid(), plan, costs: self.costs.get(&profile.costs) };
+            let source = GridSource {
+                plain: self.plain.grid(),
+                plan,
+                costs: self.costs.get(&profile.costs),
+            };
             for at in profile.covering(cell) {
-                Arc::make_mut(finder).set(at, profile.tile(basis, at));
+                Arc::make_mut(finder).set(at, profile.tile(source, at));
             }
         }
         old
@@ -139,8 +142,8 @@ impl Finders {
     fn other(&self, plan: &Plan, profile: Profile) -> Arc<Pathfinder> {
         let (grid, mut others) = (self.plain.grid(), self.others.lock());
         let make = || {
-            let basis = Basis { plain: grid, plan, costs: self.costs.get(&profile.costs) };
-            Arc::new(self.finder_of(profile.grid(basis)))
+            let source = GridSource { plain: grid, plan, costs: self.costs.get(&profile.costs) };
+            Arc::new(self.finder_of(profile.grid(source)))
         };
         let known = others.iter().position(|other| other.0 == profile);
         let finder = known.map_or_else(make, |at| others.remove(at).1);

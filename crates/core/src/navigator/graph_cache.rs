@@ -82,7 +82,7 @@ impl EntryLine {
 /// The kind of target in a search for the nearest one. It is part of the key that answers are
 /// cached by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Sought {
+pub(super) enum NearestTarget {
     WaypointToGoTo,
     WaypointToComeFrom,
     /// A cell on the line of the table's entry for two rooms.

@@ -108,7 +108,7 @@ impl Itinerary {
     }
 
     /// A route by legs from each cell to the next.
-    pub(super) fn over(grid: &Grid, cells: Vec<Cell>, expanded: usize) -> Self {
+    pub(super) fn through_cells(grid: &Grid, cells: Vec<Cell>, expanded: usize) -> Self {
         let path = cells.into_iter().map(Point::from).collect();
         Self { path, expanded, ..Self::starting(Point::ZERO) }.measured(grid)
     }
@@ -198,7 +198,7 @@ impl Itinerary {
         }
     }
 
-    pub(crate) fn none(outcome: Outcome, reason: Reason) -> Self {
+    pub(crate) fn failed(outcome: Outcome, reason: Reason) -> Self {
         Self {
             outcome,
             path: Vec::new(),

@@ -75,7 +75,7 @@ impl Router<'_> {
         };
         Err(Box::new(Itinerary {
             expanded: path.expanded(),
-            ..Itinerary::none(path.outcome(), reason)
+            ..Itinerary::failed(path.outcome(), reason)
         }))
     }
 
@@ -98,13 +98,14 @@ impl Router<'_> {
             // From a key, joining the entry for its room could mean going back.
             let room = trip.room.filter(|_| index + 1 == legs.len() && *profile == options.profile);
             let leg = if options.mode.steers() && path.portals().contains(start) && start < end {
-                Itinerary::over(finder.grid(), steps.to_vec(), 0)
+                Itinerary::through_cells(finder.grid(), steps.to_vec(), 0)
             } else if !is_by_search {
                 let trip = Trip { from: cells[*start], to: cells[*end], room };
                 self.plan_leg(trip, options.profile(*profile))
             } else {
                 let lines = [smooth(finder.grid(), steps), corners(finder.grid(), steps)];
-                let [smoothed, plain] = lines.map(|line| Itinerary::over(finder.grid(), line, 0));
+                let [smoothed, plain] =
+                    lines.map(|line| Itinerary::through_cells(finder.grid(), line, 0));
                 let cost = |route: &Itinerary| {
                     route.cost + route.turn_costs(self.navigator.grid(), options)
                 };

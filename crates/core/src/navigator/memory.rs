@@ -29,7 +29,7 @@ impl Memory {
     }
 
     /// Tells a run's engines of the cells that have been edited.
-    pub(super) fn follow(&mut self, finders: &Finders, plan: &Plan, change: &Change) {
+    pub(super) fn apply_change(&mut self, finders: &Finders, plan: &Plan, change: &Change) {
         let Some(own) = self.own.as_mut().filter(|_| !change.edited.is_empty()) else { return };
         let Extent::Cells(cells) = &change.edited else { return own.clear() };
         own.retain(|(profile, _)| profile.size <= Finders::LARGEST_REPAIRED);

@@ -62,5 +62,5 @@ pub use places::PlaceError;
 pub(crate) use profile::Profile;
 pub use reason::Reason;
 pub use route::{KeyTaken, PortalTaken, Route, RouteOptions};
-pub(crate) use router::{Router, STRIDE};
+pub(crate) use router::{Router, STEERING_STEP};
 pub use table::{Entry, Table};

@@ -16,7 +16,7 @@ pub(super) struct Names {
     rooms: HashMap<String, Cell>,
     ids: FxHashMap<Cell, WaypointId>,
     /// The places named by agents that this index can't resolve, such as found rooms.
-    pub(super) unsettled: Vec<Place>,
+    pub(super) unresolved: Vec<Place>,
 }
 
 impl Names {
@@ -28,10 +28,10 @@ impl Names {
             rooms.filter_map(|it| Some((it.name.to_lowercase(), *waypoints.get(&it.waypoint)?)));
         let ids = listed().enumerate().rev().map(|(index, it)| (it.at, WaypointId::new(index)));
         let mut names =
-            Self { rooms: rooms.collect(), waypoints, ids: ids.collect(), unsettled: Vec::new() };
+            Self { rooms: rooms.collect(), waypoints, ids: ids.collect(), unresolved: Vec::new() };
         let places = settings.agents.iter().flat_map(AgentSpec::places).map(|(_, place)| place);
-        let unsettled: HashSet<_> = places.filter(|place| !names.settle(place)).collect();
-        names.unsettled = unsettled.into_iter().cloned().collect();
+        let unresolved: HashSet<_> = places.filter(|place| !names.resolves(place)).collect();
+        names.unresolved = unresolved.into_iter().cloned().collect();
         names
     }
 
@@ -49,7 +49,7 @@ impl Names {
         .copied()
     }
 
-    fn settle(&self, place: &Place) -> bool {
+    fn resolves(&self, place: &Place) -> bool {
         place.name().is_none() || self.cell(place).is_some()
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::change::Journal;
 use super::finders::{Finder, Finders};
-use super::graph_cache::{GraphCache, Sought};
+use super::graph_cache::{GraphCache, NearestTarget};
 use super::names::Names;
 use super::{Change, Extent, Memory, Profile};
 use crate::cache::Cache;
@@ -37,9 +37,9 @@ pub struct Navigator {
     layout: Lazy<Layout>,
     /// The graph with extra waypoints that lead round doors. It is only used if a door is locked or
     /// needs a key.
-    round_locks: Lazy<Graph>,
+    graph_round_locks: Lazy<Graph>,
     pub(super) graph_caches: Cache<FxHashMap<Profile, Arc<GraphCache>>>,
-    pub(super) nearest: Nearest<(Profile, Sought)>,
+    pub(super) nearest: Nearest<(Profile, NearestTarget)>,
     pub(super) pins: Lazy<Pins>,
     pub(super) spare_memory: Cache<Vec<Memory>>,
     journal: Journal,
@@ -57,7 +57,7 @@ impl Navigator {
             names: Arc::new(Names::of(level.settings())),
             level,
             layout: Lazy::default(),
-            round_locks: Lazy::default(),
+            graph_round_locks: Lazy::default(),
             graph_caches: Cache::default(),
             nearest: Nearest::default(),
             pins: Lazy::default(),
@@ -127,10 +127,10 @@ impl Navigator {
     /// route names. The navigator is then unchanged.
     pub fn apply(&mut self, edit: Edit) -> Result<Edit, LevelError> {
         let undo = self.level.apply(edit)?;
-        let change = self.follow(&undo);
+        let change = self.update_derived(&undo);
         if let Err(error) = self.recheck_references(&change) {
             let redo = self.level.exchange(undo);
-            self.follow(&redo);
+            self.update_derived(&redo);
             return Err(error);
         }
         self.journal.record(change);
@@ -139,7 +139,7 @@ impl Navigator {
 
     /// Updates the derived data after an edit. `displaced` is the edit's undo, which holds the old
     /// values.
-    fn follow(&mut self, displaced: &Edit) -> Change {
+    fn update_derived(&mut self, displaced: &Edit) -> Change {
         let (new, mut change) = (self.level.settings(), Change::default());
         let mut is_redrawn = displaced.plan.as_ref().is_some_and(|plan| plan != self.level.plan());
         let painted = displaced.cells.iter().map(|it| it.0);
@@ -171,7 +171,7 @@ impl Navigator {
         }
         // A tile that is cheaper than any before can make a way worth while from any distance.
         if is_redrawn || self.grid().least_cost() < least_cost {
-            (change.ground, change.may_shorten) = (Extent::Anywhere, true);
+            (change.terrain, change.may_shorten) = (Extent::Anywhere, true);
         }
 
         change.moves_found_places =
@@ -180,7 +180,7 @@ impl Navigator {
             (self.layout, self.pins) = Default::default();
         }
         if change.moves_found_places || !cells.is_empty() {
-            (self.round_locks, self.graph_caches, self.nearest) = Default::default();
+            (self.graph_round_locks, self.graph_caches, self.nearest) = Default::default();
         }
         self.revision += 1;
         change
@@ -191,7 +191,7 @@ impl Navigator {
         if !self.has_locks_or_keys() {
             return &self.layout().graph;
         }
-        self.round_locks.get_or_init(|| self.layout().graph_round_locks(self.grid()))
+        self.graph_round_locks.get_or_init(|| self.layout().graph_round_locks(self.grid()))
     }
 
     /// The rooms, and the graph as it is with no door locked.
@@ -202,7 +202,7 @@ impl Navigator {
     /// Whether the rooms and waypoints have been worked out, so that asking for them is free.
     pub fn has_rooms_ready(&self) -> bool {
         self.layout.get().is_some()
-            && (!self.has_locks_or_keys() || self.round_locks.get().is_some())
+            && (!self.has_locks_or_keys() || self.graph_round_locks.get().is_some())
     }
 
     /// Whether any door is locked, or needs a key.

@@ -19,7 +19,7 @@ pub(crate) struct Profile {
 
 /// What a profile's grid is made from.
 #[derive(Clone, Copy)]
-pub(super) struct Basis<'a> {
+pub(super) struct GridSource<'a> {
     pub(super) plain: &'a Grid,
     pub(super) plan: &'a Plan,
     pub(super) costs: Option<&'a Costs>,
@@ -62,21 +62,21 @@ impl Profile {
     }
 
     /// The level's grid with this profile's size, costs, keys and locks applied.
-    pub(super) fn grid(self, basis: Basis<'_>) -> Grid {
-        let mut grid = Cow::Borrowed(basis.plain);
-        if self.passes_locks || basis.costs.is_some() {
-            grid = Cow::Owned(grid.map(|cell, _| self.own_tile(basis, cell)));
+    pub(super) fn grid(self, source: GridSource<'_>) -> Grid {
+        let mut grid = Cow::Borrowed(source.plain);
+        if self.passes_locks || source.costs.is_some() {
+            grid = Cow::Owned(grid.map(|cell, _| self.own_tile(source, cell)));
         }
         if self.size > 1 { grid.for_size(self.size) } else { grid.into_owned() }
             .with_keys(self.keys)
     }
 
     /// One tile of [this profile's grid](Self::grid), without making the rest.
-    pub(super) fn tile(self, basis: Basis<'_>, at: Cell) -> Tile {
-        Tile::under(at, self.size, |cell| self.own_tile(basis, cell))
+    pub(super) fn tile(self, source: GridSource<'_>, at: Cell) -> Tile {
+        Tile::under(at, self.size, |cell| self.own_tile(source, cell))
     }
 
-    fn own_tile(self, Basis { plain, plan, costs }: Basis<'_>, cell: Cell) -> Tile {
+    fn own_tile(self, GridSource { plain, plan, costs }: GridSource<'_>, cell: Cell) -> Tile {
         let tile = plain.tile(cell);
         let tile = if self.passes_locks { tile.with_lock(false) } else { tile };
         costs.map_or(tile, |costs| costs.tile(plan.glyph(cell), tile))

@@ -13,7 +13,7 @@ impl Navigator {
     pub(super) fn recheck_references(&self, change: &Change) -> Result<(), LevelError> {
         let are_pins_safe = !change.moves_found_places || self.level.settings().routes.is_empty();
         let is_there = |place| self.find_place(place).is_some();
-        if are_pins_safe && self.names.unsettled.iter().all(is_there) {
+        if are_pins_safe && self.names.unresolved.iter().all(is_there) {
             return Ok(());
         }
         self.check_references()

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::finders::Finder;
-use super::graph_cache::Sought;
+use super::graph_cache::NearestTarget;
 use super::memory::OPEN_DOORS;
 use super::{AgentGraph, Change, Itinerary, Memory, Navigator, Profile, Reason, Routing, Trip};
 use crate::grid::{Cell, Flow, Point};
@@ -27,8 +27,8 @@ impl<'a> Router<'a> {
     }
 
     /// Tells a run's engines of what has been edited.
-    pub(crate) fn follow(&mut self, change: &Change) {
-        self.memory.follow(&self.navigator.finders, self.navigator.level.plan(), change);
+    pub(crate) fn apply_change(&mut self, change: &Change) {
+        self.memory.apply_change(&self.navigator.finders, self.navigator.level.plan(), change);
     }
 
     /// Restores a run's engines from saved accounts.
@@ -71,14 +71,15 @@ impl<'a> Router<'a> {
     /// near cells, the lowest value wins.
     pub(super) fn nearest(
         &mut self,
-        sought: Sought,
+        target: NearestTarget,
         cell: Cell,
         profile: Profile,
         mark: impl Fn(Cell) -> Option<u32>,
     ) -> Option<u32> {
-        let flow = if sought == Sought::WaypointToComeFrom { Flow::Towards } else { Flow::Away };
+        let flow =
+            if target == NearestTarget::WaypointToComeFrom { Flow::Towards } else { Flow::Away };
         let (finder, scratch) = (self.finder(profile), self.memory.scratch());
-        self.navigator.nearest.mark((profile, sought), (finder.grid(), scratch), (cell, flow), mark)
+        self.navigator.nearest.mark((profile, target), (finder.grid(), scratch), (cell, flow), mark)
     }
 
     /// The waypoint that is nearest by walking, and of equals the first. A big agent need only cover it.
@@ -89,7 +90,7 @@ impl<'a> Router<'a> {
             return Some(graph.at(cell)[0]);
         }
         let covered = |corner| graph.first_in_square(corner, width).map(|id| id.0);
-        self.nearest(Sought::WaypointToGoTo, cell, profile, covered).map(WaypointId)
+        self.nearest(NearestTarget::WaypointToGoTo, cell, profile, covered).map(WaypointId)
     }
 
     /// The waypoint from which a cell is nearest, for an agent of one cell.
@@ -103,7 +104,7 @@ impl<'a> Router<'a> {
         }
         let graph = self.navigator.graph();
         let on = |cell| graph.first_in_square(cell, 1).map(|id| id.0);
-        self.nearest(Sought::WaypointToComeFrom, cell, profile, on).map(WaypointId)
+        self.nearest(NearestTarget::WaypointToComeFrom, cell, profile, on).map(WaypointId)
     }
 
     /// A position from which an agent covers `cell`, and that it can get to from `from`. For an
@@ -125,7 +126,7 @@ impl<'a> Router<'a> {
 }
 
 /// The length of a step when steering, in cells.
-pub(crate) const STRIDE: f64 = 0.5;
+pub(crate) const STEERING_STEP: f64 = 0.5;
 
 impl Router<'_> {
     /// The route for a trip through the `via` cells, by the mode in `options`.
@@ -156,7 +157,7 @@ impl Router<'_> {
         let path =
             self.query(options.profile, |query| query.answer(trip.from, &goal, options.turn));
         if path.outcome() == Outcome::OverLimit {
-            return Itinerary::none(Outcome::OverLimit, Reason::OverLimit);
+            return Itinerary::failed(Outcome::OverLimit, Reason::OverLimit);
         }
         // If the grid has a whole path, only the mode has failed, and the route stays at its start.
         let end = path.cells().last().filter(|_| !path.is_found());
@@ -172,7 +173,7 @@ impl Router<'_> {
         let blocked = Outcome::of_blocked_end(self.finder(options.profile).grid(), from, to);
         match (blocked, options.mode) {
             (Some(outcome), _) => {
-                Itinerary::none(outcome, self.explain_grid(from, to, options.profile))
+                Itinerary::failed(outcome, self.explain_grid(from, to, options.profile))
             }
             (None, Mode::Table) => self.by_table(trip, options.profile),
             (None, Mode::Walk) => self.by_walk(trip, options),
@@ -188,12 +189,12 @@ impl Router<'_> {
         if !found.is_found() {
             return Itinerary {
                 expanded,
-                ..Itinerary::none(found.outcome(), self.explain_grid(from, to, options.profile))
+                ..Itinerary::failed(found.outcome(), self.explain_grid(from, to, options.profile))
             };
         }
         let grid = finder.grid();
         if options.smooth {
-            return Itinerary::over(grid, smooth(grid, found.cells()), expanded);
+            return Itinerary::through_cells(grid, smooth(grid, found.cells()), expanded);
         }
         // A path's own cost is in fixed point, and differs in the tenth digit from that of its legs.
         let cost = if found.portals().is_empty() && !grid.geometry().counts_steps() {
@@ -210,8 +211,8 @@ impl Router<'_> {
         let (mut body, goal) = (Body::new(grid.centre(from), Shape::point()), grid.centre(to));
         body.heading = (goal - body.position).angle();
         let attempt = match options.mode {
-            Mode::Linear => linear_path(&body, goal, STRIDE, &Obstacles::of_grid(grid)),
-            _ => Potential::default().path(&body, goal, STRIDE, &Obstacles::of_grid(grid)),
+            Mode::Linear => linear_path(&body, goal, STEERING_STEP, &Obstacles::of_grid(grid)),
+            _ => Potential::default().path(&body, goal, STEERING_STEP, &Obstacles::of_grid(grid)),
         };
         let mut path: Vec<Point> = Vec::new();
         for &point in attempt.track.points() {

@@ -22,7 +22,7 @@ impl Router<'_> {
             return self.by_table(trip, profile);
         }
         let route = self.ends_on_graph(trip, profile).and_then(|ends| {
-            let (sequence, reason) = wander(self.graph(profile), ends, seed)?;
+            let (sequence, reason) = random_walk(self.graph(profile), ends, seed)?;
             let end = reason.is_none().then_some(trip.to);
             let outcome = if reason.is_some() { Outcome::Partial } else { Outcome::Found };
             Ok(Itinerary {
@@ -36,19 +36,19 @@ impl Router<'_> {
 }
 
 /// The waypoints of one random walk, with the reason if it gave up. An error if no walk could arrive.
-fn wander(
+fn random_walk(
     graph: AgentGraph<'_>,
     (first, last): (WaypointId, WaypointId),
     seed: u64,
 ) -> Result<(Vec<WaypointId>, Option<Reason>), Reason> {
-    let hopeful = leading_to(graph, first, last);
-    if !hopeful.contains(&first) {
+    let can_arrive = leading_to(graph, first, last);
+    if !can_arrive.contains(&first) {
         return Err(graph.explain(first, last, Link::is_for_walkers));
     }
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let (mut sequence, mut at) = (vec![first], first);
     while at != last && sequence.len() <= LONGEST_WALK {
-        match draw(&graph.links(at), &mut rng).filter(|_| hopeful.contains(&at)) {
+        match draw(&graph.links(at), &mut rng).filter(|_| can_arrive.contains(&at)) {
             Some(link) => at = link.to,
             None => return Ok((sequence, Some(Reason::Trapped(graph.name(at))))),
         }

@@ -107,10 +107,10 @@ impl Sim {
         self.begin();
         match command {
             Command::Send { agent, goal } => {
-                let (goal, cell) = self.settle(goal)?;
+                let (goal, cell) = self.resolve_goal(goal)?;
                 self.order(agent, |actor, cx| {
                     if actor.orders.mode == Mode::Player {
-                        let stops = player::stroll(&actor.mover, cx, cell);
+                        let stops = player::walk_to(&actor.mover, cx, cell);
                         actor.take_course(cx, stops);
                     } else {
                         actor.send(Some(goal), cx.spec);
@@ -130,8 +130,8 @@ impl Sim {
             }
             Command::TakePortal { agent, to } => {
                 self.agents.get(agent).ok_or(CommandError::NoAgent(agent))?;
-                let (actor, cx) = self.act(agent);
-                let stops = player::take_portal(&actor.short_of_cut(&cx), &cx, to);
+                let (actor, cx) = self.actor_and_context(agent);
+                let stops = player::take_portal(&actor.mover_before_obstacle(&cx), &cx, to);
                 let stops = stops.ok_or(CommandError::NoPortal)?;
                 self.order(agent, |actor, cx| actor.take_course(cx, stops))
             }
@@ -143,7 +143,7 @@ impl Sim {
             }),
             Command::AddCrowd(count) => self.add_crowd(count),
             Command::SendCrowd(goal) => {
-                let (goal, _) = self.settle(goal)?;
+                let (goal, _) = self.resolve_goal(goal)?;
                 for agent in self.agents.iter_mut().filter(|agent| agent.mode() == Mode::Crowd) {
                     agent.actor.send(Some(goal.clone()), &agent.spec);
                 }
@@ -176,7 +176,7 @@ impl Sim {
 
     /// The goal to store in an agent's orders, and its cell. An agent's name is replaced by the
     /// cell that it starts on.
-    fn settle(&self, goal: Place) -> Result<(Place, Cell), PlaceError> {
+    fn resolve_goal(&self, goal: Place) -> Result<(Place, Cell), PlaceError> {
         let cell = self.navigator.locate(&goal)?;
         Ok((self.navigator.find_place(&goal).map_or(cell.into(), |_| goal), cell))
     }
@@ -189,7 +189,7 @@ impl Sim {
     ) -> Result<(), CommandError> {
         let was_in_crowd =
             self.agents.get(index).ok_or(CommandError::NoAgent(index))?.is_in_crowd();
-        let (actor, mut cx) = self.act(index);
+        let (actor, mut cx) = self.actor_and_context(index);
         change(actor, &mut cx);
         if was_in_crowd || self.agents[index].is_in_crowd() {
             self.crowd.disband();

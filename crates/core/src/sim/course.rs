@@ -54,10 +54,10 @@ pub(super) struct Stop {
     /// The portal that leads to this stop. Such a stop has no waypoint, pause or intercept.
     pub(super) portal: Option<Passage>,
     /// Whether the agent must not skip this stop: it is a key, a `via` place, or an end of a portal.
-    pub(super) is_vital: bool,
+    pub(super) is_mandatory: bool,
 }
 
-stored! { struct Stop { point, mark, pause, intercept, portal, is_vital } }
+stored! { struct Stop { point, mark, pause, intercept, portal, is_mandatory } }
 
 /// A trip through a portal: where it is entered, and the distance that takes as long to walk.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,7 +115,11 @@ impl Stop {
     pub(super) fn through(grid: &Grid, from: Cell, to: Cell) -> Self {
         let hop = grid.hops().iter().find(|hop| (hop.from, hop.to) == (from, to));
         let length = hop.map_or(0.0, |hop| grid.fixed_point().to_f64(hop.cost));
-        Self { portal: Some(Passage { from, length }), is_vital: true, ..Self::at(grid.centre(to)) }
+        Self {
+            portal: Some(Passage { from, length }),
+            is_mandatory: true,
+            ..Self::at(grid.centre(to))
+        }
     }
 
     /// A stop for a waypoint, with its pause and its sway.
@@ -129,8 +133,8 @@ impl Stop {
     }
 
     /// Whether the stop is more than a corner: it is a waypoint, has a pause, or must not be skipped.
-    pub(super) const fn matters(&self) -> bool {
-        self.mark.is_some() || self.pause > 0 || self.is_vital
+    pub(super) const fn is_significant(&self) -> bool {
+        self.mark.is_some() || self.pause > 0 || self.is_mandatory
     }
 }
 
@@ -162,7 +166,7 @@ pub(super) fn along_route(cx: &Context<'_>, from: Point, route: &Itinerary) -> V
     for (end, is_portal) in breaks {
         stops.extend(stretch(start..end + 1));
         if let Some(last) = stops.last_mut() {
-            last.is_vital = true;
+            last.is_mandatory = true;
         }
         if is_portal {
             stops.push(Stop::through(grid, path[end].cell(), path[end + 1].cell()));
@@ -181,7 +185,7 @@ pub(super) fn along_cells(grid: &Grid, from: Point, cells: &[Cell]) -> Vec<Stop>
             && let entry = grid.cell_at(last.point)
             && grid.portal_cost(entry, cell).is_some()
         {
-            last.is_vital = true;
+            last.is_mandatory = true;
             stops.push(Stop::through(grid, entry, cell));
         }
         stops.push(Stop::at(grid.centre(cell)));

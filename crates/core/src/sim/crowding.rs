@@ -17,7 +17,7 @@ use crate::navigator::{Navigator, Profile, Reason};
 
 /// A step takes this much less than a whole number of ticks, so that no tick finds an agent exactly
 /// on the edge between two cells.
-const HASTE: f64 = 0.02;
+const STEP_SHORTFALL: f64 = 0.02;
 
 /// The crowd of a run.
 #[derive(Clone, Debug, Default)]
@@ -44,10 +44,10 @@ impl Group {
             Some(snapshot) => Some(Crowd::restore(grid, snapshot)?),
             None => None,
         };
-        let is_sound = crowd.as_ref().is_none_or(|crowd| crowd.len() == members.len())
+        let is_valid = crowd.as_ref().is_none_or(|crowd| crowd.len() == members.len())
             && members.iter().all(|&member| member < agents)
             && (0.0..=2.0).contains(&stride);
-        is_sound.then(|| Self { is_formed, crowd, members: members.clone(), stride })
+        is_valid.then(|| Self { is_formed, crowd, members: members.clone(), stride })
     }
 
     pub(super) fn disband(&mut self) {
@@ -73,7 +73,7 @@ impl Group {
         }
         let has_stepped = crowd.step();
         for (member, &index) in self.members.iter().enumerate() {
-            let (actor, mut cx) = shared.act(navigator, agents, index);
+            let (actor, mut cx) = shared.actor_and_context(navigator, agents, index);
             let cell = crowd.position(member);
             let intent = match crowd.jam() {
                 _ if !actor.mover.is_on(cell) => {
@@ -93,7 +93,7 @@ impl Group {
                     Intent::Wait
                 }
             };
-            actor.obey(intent, &mut cx);
+            actor.apply_intent(intent, &mut cx);
         }
     }
 
@@ -106,26 +106,28 @@ impl Group {
     ) {
         let grid = navigator.grid();
         // Agents that have just been placed choose their cells last.
-        let (dropped, mut wanting): (Vec<_>, Vec<_>) = (0..agents.len())
+        let (dropped, mut candidates): (Vec<_>, Vec<_>) = (0..agents.len())
             .filter(|&index| agents[index].is_in_crowd())
             .partition(|&index| agents[index].actor.crowd_place == CrowdPlace::Dropped);
-        wanting.extend(dropped);
-        let wish = |&index: &usize| cell_under(grid, agents[index].point());
-        let wishes: Vec<_> = wanting.iter().map(wish).collect();
+        candidates.extend(dropped);
+        let wanted = |&index: &usize| cell_under(grid, agents[index].point());
+        let wanted_cells: Vec<_> = candidates.iter().map(wanted).collect();
         let (mut cells, mut slowest) = (Vec::new(), f64::from(TICKS_PER_SECOND));
         self.members.clear();
-        for ((&index, &wish), cell) in wanting.iter().zip(&wishes).zip(spread(grid, &wishes)) {
-            let (actor, mut cx) = shared.act(navigator, agents, index);
+        for ((&index, &wanted), cell) in
+            candidates.iter().zip(&wanted_cells).zip(distinct_cells(grid, &wanted_cells))
+        {
+            let (actor, mut cx) = shared.actor_and_context(navigator, agents, index);
             actor.take_course(&cx, Vec::new());
             let Some(cell) = cell else {
-                actor.obey(Intent::GiveUp(Reason::Jammed(wish)), &mut cx);
+                actor.apply_intent(Intent::GiveUp(Reason::Jammed(wanted)), &mut cx);
                 continue;
             };
             if actor.crowd_place == CrowdPlace::Dropped {
                 actor.put(cell);
                 actor.crowd_place = CrowdPlace::Walking;
             } else if !actor.mover.is_on(cell) {
-                let path = cx.router().find(wish, cell, Profile::PLAIN);
+                let path = cx.router().find(wanted, cell, Profile::PLAIN);
                 actor.take_course(&cx, along_cells(grid, actor.mover.position(), path.cells()));
             }
             let is_idle = actor.orders.goal.is_none() && actor.mover.is_done();
@@ -134,7 +136,7 @@ impl Group {
             self.members.push(index);
             cells.push(cell);
         }
-        self.stride = 1.0 / ((f64::from(TICKS_PER_SECOND) / slowest).ceil() - HASTE);
+        self.stride = 1.0 / ((f64::from(TICKS_PER_SECOND) / slowest).ceil() - STEP_SHORTFALL);
         self.crowd =
             if cells.is_empty() { None } else { Crowd::new(grid, cells, shared.seed).ok() };
         self.is_formed = true;
@@ -147,11 +149,11 @@ impl Group {
         let Some(crowd) = &mut self.crowd else { return };
         let mut parties: BTreeMap<Cell, (Place, Vec<usize>)> = BTreeMap::new();
         for (member, &index) in self.members.iter().enumerate() {
-            let (actor, mut cx) = shared.act(navigator, agents, index);
+            let (actor, mut cx) = shared.actor_and_context(navigator, agents, index);
             let Some(goal) = actor.orders.goal.clone() else { continue };
             match cx.trip(actor.mover.position(), &goal, Mode::AStar) {
                 Ok(trip) => parties.entry(trip.to).or_insert((goal, Vec::new())).1.push(member),
-                Err(reason) => _ = actor.obey(Intent::GiveUp(reason), &mut cx),
+                Err(reason) => _ = actor.apply_intent(Intent::GiveUp(reason), &mut cx),
             }
         }
         for (hub, (goal, party)) in parties {
@@ -195,20 +197,22 @@ fn why_cut_off(actor: &Actor, cx: &mut Context<'_>, from: Cell) -> Intent {
 
 /// A distinct cell for each wanted cell. The first agent to want a cell gets it, and the others get
 /// the nearest free ones, if there are any.
-fn spread(grid: &Grid, wishes: &[Cell]) -> Vec<Option<Cell>> {
+fn distinct_cells(grid: &Grid, wanted_cells: &[Cell]) -> Vec<Option<Cell>> {
     let mut taken = HashSet::new();
-    let mut cells = vec![None; wishes.len()];
+    let mut cells = vec![None; wanted_cells.len()];
     let mut others: BTreeMap<Cell, Vec<usize>> = BTreeMap::new();
-    for (index, &wish) in wishes.iter().enumerate().filter(|(_, wish)| grid.is_walkable(**wish)) {
-        if taken.insert(wish) {
-            cells[index] = Some(wish);
+    for (index, &wanted) in
+        wanted_cells.iter().enumerate().filter(|(_, wanted)| grid.is_walkable(**wanted))
+    {
+        if taken.insert(wanted) {
+            cells[index] = Some(wanted);
         } else {
-            others.entry(wish).or_default().push(index);
+            others.entry(wanted).or_default().push(index);
         }
     }
     let sides = |&at: &Cell| grid.neighbours(at).filter(move |&side| grid.is_four_way(at, side));
-    for (wish, waiting) in others {
-        let free = bfs_reach(wish, sides).filter(|&cell| taken.insert(cell));
+    for (wanted, waiting) in others {
+        let free = bfs_reach(wanted, sides).filter(|&cell| taken.insert(cell));
         for (index, cell) in waiting.into_iter().zip(free) {
             cells[index] = Some(cell);
         }

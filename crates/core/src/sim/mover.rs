@@ -35,7 +35,7 @@ pub(super) struct Mover {
     /// The tick in which it last came out of a portal, and where.
     exit: Option<(u64, Cell)>,
     /// After meeting a moving waypoint, the middle of its sway, which the way on was planned from.
-    pub(super) anchor: Option<Cell>,
+    pub(super) sway_middle: Option<Cell>,
     /// The end of the course, and the greatest length of any way that costs no more than the rest
     /// of the course. These bound the ellipse that [`could_pass`](Self::could_pass) tests.
     range: (Point, f64),
@@ -47,7 +47,7 @@ pub(super) struct Mover {
     has_no_portal: bool,
 }
 
-stored! { struct Mover { position, heading, phase, stops, finish, pause, transit, exit, anchor, range; ..Self::default() } }
+stored! { struct Mover { position, heading, phase, stops, finish, pause, transit, exit, sway_middle, range; ..Self::default() } }
 
 impl Mover {
     pub(super) fn new(geometry: Geometry, start: Cell, facing: f64, phase: f64) -> Self {
@@ -171,17 +171,17 @@ impl Mover {
     }
 
     /// Whether this mover, loaded from a saved run, has only values that are possible on this grid.
-    pub(super) fn is_sound(&self, grid: &Grid) -> bool {
-        let is_cell_sound = |cell| is_about(grid, grid.centre(cell));
-        let is_stop_sound = |stop: &Stop| {
-            is_about(grid, stop.point)
-                && stop.portal.is_none_or(|portal| is_cell_sound(portal.from))
-                && !matches!(stop.intercept, Intercept::At(_, middle) if !is_cell_sound(middle))
+    pub(super) fn is_valid(&self, grid: &Grid) -> bool {
+        let is_cell_valid = |cell| is_near_grid(grid, grid.centre(cell));
+        let is_stop_valid = |stop: &Stop| {
+            is_near_grid(grid, stop.point)
+                && stop.portal.is_none_or(|portal| is_cell_valid(portal.from))
+                && !matches!(stop.intercept, Intercept::At(_, middle) if !is_cell_valid(middle))
         };
-        self.stops.iter().all(is_stop_sound)
-            && is_about(grid, self.position)
-            && self.anchor.is_none_or(is_cell_sound)
-            && self.exit.is_none_or(|(_, cell)| is_cell_sound(cell))
+        self.stops.iter().all(is_stop_valid)
+            && is_near_grid(grid, self.position)
+            && self.sway_middle.is_none_or(is_cell_valid)
+            && self.exit.is_none_or(|(_, cell)| is_cell_valid(cell))
             && self.heading.length().is_finite()
             && (0.0..=1.0).contains(&self.phase)
     }
@@ -194,7 +194,7 @@ impl Mover {
     /// Drops the course, but waits out a pause.
     pub(super) fn drop_course(&mut self) {
         self.stops.clear();
-        (self.finish, self.anchor) = (None, None);
+        (self.finish, self.sway_middle) = (None, None);
         self.note_new_course(0.0);
     }
 
@@ -206,7 +206,7 @@ impl Mover {
     pub(super) fn extend(&mut self, grid: &Grid, stops: Vec<Stop>, finish: Option<Finish>) {
         let mut length = if self.stops.is_empty() { 0.0 } else { self.range.1 };
         for stop in stops {
-            length += longest_for(grid, leg_cost(grid, self.end(), stop.point));
+            length += longest_way_for(grid, leg_cost(grid, self.end(), stop.point));
             self.stops.push_back(stop);
         }
         self.finish = finish;
@@ -217,7 +217,7 @@ impl Mover {
     pub(super) fn detour(&mut self, grid: &Grid, count: usize, stops: Vec<Stop>) {
         self.stops.drain(..count);
         stops.into_iter().rev().for_each(|stop| self.stops.push_front(stop));
-        self.note_new_course(longest_for(grid, self.cost(grid)));
+        self.note_new_course(longest_way_for(grid, self.cost(grid)));
     }
 
     /// Updates the values that are cached about the stops. `length` is the new length for `range`.
@@ -276,7 +276,7 @@ impl Mover {
             }
             self.pause = stop.pause;
             if let Intercept::At(_, middle) = stop.intercept {
-                self.anchor = Some(middle);
+                self.sway_middle = Some(middle);
             }
             if stop.pause > 0 || stop.intercept != Intercept::None {
                 break;
@@ -321,11 +321,11 @@ pub(super) fn leg_cost(grid: &Grid, from: Point, to: Point) -> f64 {
 }
 
 /// The greatest length of a way that has this cost.
-fn longest_for(grid: &Grid, cost: f64) -> f64 {
+fn longest_way_for(grid: &Grid, cost: f64) -> f64 {
     cost / grid.least_rate() * (SQRT_2 / grid.geometry().diagonal_cost()).max(1.0)
 }
 
 /// Whether a point of the plane is on a grid, or just beside it.
-pub(super) fn is_about(grid: &Grid, point: Point) -> bool {
+pub(super) fn is_near_grid(grid: &Grid, point: Point) -> bool {
     point.distance(grid.centre(grid.size().clamp(grid.cell_at(point)))) <= 1.0
 }

@@ -6,7 +6,7 @@ use crate::grid::{Cell, Point};
 use crate::motion::{Bodies, Body, BodyId, Filter, Obstacles, Shape};
 
 /// The least distance between the centres of two agents of one cell.
-const ELBOW_ROOM: f64 = 0.8;
+const LEAST_SEPARATION: f64 = 0.8;
 /// The most bodies that are kept for one cell. More would block nothing further, and would make the
 /// time quadratic when agents bunch up.
 const MOST_ON_A_CELL: u8 = 3;
@@ -42,7 +42,7 @@ impl Neighbours {
     pub(super) fn add(&mut self, position: Point, cell: Cell, size: usize, is_still: bool) {
         let extra = (size - 1) as f64 / 2.0;
         let body =
-            Body::new(position + Point::new(extra, extra), Shape::circle(ELBOW_ROOM + extra));
+            Body::new(position + Point::new(extra, extra), Shape::circle(LEAST_SEPARATION + extra));
         let count = self.counts.entry(cell).or_default();
         *count = count.saturating_add(1);
         self.ids.push((*count <= MOST_ON_A_CELL).then(|| self.bodies.insert(body)));
@@ -52,7 +52,7 @@ impl Neighbours {
     }
 
     /// `walls` together with the body of every agent but `agent`.
-    pub(super) fn and<'a>(&'a self, walls: Obstacles<'a>, agent: usize) -> Obstacles<'a> {
+    pub(super) fn as_obstacles<'a>(&'a self, walls: Obstacles<'a>, agent: usize) -> Obstacles<'a> {
         let all = walls.with_bodies(&self.bodies, Filter::All);
         self.ids.get(agent).copied().flatten().map_or(all, |own| all.except(own))
     }

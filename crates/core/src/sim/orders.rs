@@ -83,7 +83,7 @@ impl Inventory {
     }
 
     /// Restarts the `via` places for a new goal. They only apply to the goal in the agent's settings.
-    pub(super) fn set_off(&mut self, spec: &AgentSpec, goal: Option<&Place>) {
+    pub(super) fn restart_via(&mut self, spec: &AgentSpec, goal: Option<&Place>) {
         self.passed =
             (!spec.via.is_empty() && goal.is_some() && goal == spec.goal.as_ref()).then_some(0);
     }
@@ -97,14 +97,14 @@ impl Inventory {
 
     /// Whether there is anything to collect: keys in the level, or `via` places still to pass.
     #[inline]
-    pub(super) fn can_gain(self, cx: &Context<'_>) -> bool {
+    pub(super) fn can_collect(self, cx: &Context<'_>) -> bool {
         !cx.navigator.grid().gives().is_empty() || !self.via(cx.spec).is_empty()
     }
 
     /// Picks up the keys on a cell, and counts the `via` places there as passed.
-    pub(super) fn stand_on(&mut self, cx: &mut Context<'_>, cell: Cell) {
-        let has_no_news = self.keys().contains(cx.navigator.grid().gives().get(cell));
-        if has_no_news && cx.spec.size == 1 && self.via(cx.spec).is_empty() {
+    pub(super) fn collect_at(&mut self, cx: &mut Context<'_>, cell: Cell) {
+        let has_no_new_key = self.keys().contains(cx.navigator.grid().gives().get(cell));
+        if has_no_new_key && cx.spec.size == 1 && self.via(cx.spec).is_empty() {
             return;
         }
         let finder = cx.finder();

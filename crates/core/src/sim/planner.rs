@@ -100,9 +100,9 @@ impl Planner {
     }
 
     /// Whether this planner, loaded from a saved run, refers only to agents that exist.
-    pub(super) fn is_sound(&self, agents: usize) -> bool {
+    pub(super) fn is_valid(&self, agents: usize) -> bool {
         let quarries = self.fields.iter().map(|field| field.quarry);
-        quarries.chain(self.searcher()).all(|agent| agent < agents)
+        quarries.chain(self.long_search_agent()).all(|agent| agent < agents)
     }
 
     /// Resets the budget, at the start of a tick or a command.
@@ -113,7 +113,7 @@ impl Planner {
 
     /// Adds to the allowance for replanning a small share of what a tick with this many agents
     /// costs anyway.
-    pub(super) fn save_up(&mut self, agents: usize) {
+    pub(super) fn refill_allowance(&mut self, agents: usize) {
         self.allowance = MOST_SAVED.min(self.allowance.saturating_add(200 + agents as i32 / 16));
     }
 
@@ -134,7 +134,7 @@ impl Planner {
     }
 
     /// The agent whose search is being spread over ticks.
-    pub(super) fn searcher(&self) -> Option<usize> {
+    pub(super) fn long_search_agent(&self) -> Option<usize> {
         self.long_search.map(|search| search.agent)
     }
 
@@ -149,9 +149,9 @@ impl Planner {
     }
 
     /// Tells the engines of a change, and discards the distance fields if walking has changed.
-    pub(super) fn follow(&mut self, navigator: &Navigator, change: &Change) {
-        self.router(navigator).follow(change);
-        if !change.ground.is_empty() {
+    pub(super) fn apply_change(&mut self, navigator: &Navigator, change: &Change) {
+        self.router(navigator).apply_change(change);
+        if !change.terrain.is_empty() {
             self.fields.iter_mut().for_each(|field| field.extent = 0);
         }
     }
@@ -174,7 +174,7 @@ impl Planner {
             && !router.has_legs(via, options)
             && !router.query(profile, |query| query.is_quick(trip.from, trip.to))
         {
-            return self.search_on(navigator, agent, profile, trip);
+            return self.continue_long_search(navigator, agent, profile, trip);
         }
         let route = router.plan(trip, via, options);
         self.spend(route.expanded + route.path.len());
@@ -182,7 +182,7 @@ impl Planner {
     }
 
     /// Goes on with the search that is spread over ticks, unless another agent has that.
-    fn search_on(
+    fn continue_long_search(
         &mut self,
         navigator: &Navigator,
         agent: usize,
@@ -219,9 +219,9 @@ impl Planner {
             && !navigator.has_locks_or_keys()
             && !navigator.grid().is_directed()
         {
-            Itinerary::none(outcome, Reason::Walled(to))
+            Itinerary::failed(outcome, Reason::Walled(to))
         } else {
-            Itinerary::none(outcome, self.router(navigator).explain_grid(from, to, profile))
+            Itinerary::failed(outcome, self.router(navigator).explain_grid(from, to, profile))
         })
     }
 
@@ -251,9 +251,9 @@ impl Planner {
             distances.restart(grid, [to]);
             distances.extend(grid, *extent);
         }
-        let is_told = distances.extend_to(grid, from, &mut self.budget);
+        let is_decided = distances.extend_to(grid, from, &mut self.budget);
         *extent = distances.extent();
         let first = distances.distance(from).map(|_| from);
-        is_told.then(|| std::iter::successors(first, |&cell| distances.downhill(cell)).collect())
+        is_decided.then(|| std::iter::successors(first, |&cell| distances.downhill(cell)).collect())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::mover::is_about;
+use super::mover::is_near_grid;
 use super::schema::stored;
 use super::time::seconds;
 use super::{Agent, Event, EventKind};
@@ -69,10 +69,10 @@ impl Projectiles {
         self.shots.is_empty() && self.balls.iter().all(|ball| ball.velocity == Point::ZERO)
     }
 
-    pub(super) fn are_sound(&self, grid: &Grid) -> bool {
-        let is_sound =
-            |it: &Flight| is_about(grid, it.position) && it.velocity.length().is_finite();
-        self.shots.iter().map(|shot| &shot.flight).chain(&self.balls).all(is_sound)
+    pub(super) fn are_valid(&self, grid: &Grid) -> bool {
+        let is_valid =
+            |it: &Flight| is_near_grid(grid, it.position) && it.velocity.length().is_finite();
+        self.shots.iter().map(|shot| &shot.flight).chain(&self.balls).all(is_valid)
     }
 
     /// Adds a ball, whose `velocity` is in cells a second.

@@ -26,13 +26,13 @@ impl PendingReplan {
         let level = cx.navigator.grid();
         // By way of a portal, any cell may be near.
         let is_near = |cell| !level.hops().is_empty() || mover.could_pass(cell, margin);
-        if mover.stops().is_empty() || !change.ground.may_have(is_near) {
+        if mover.stops().is_empty() || !change.terrain.may_have(is_near) {
             return None;
         }
         let (finder, profile) = (cx.finder(), cx.profile());
         let is_new_obstacle = |at| {
             !finder.grid().is_walkable(at)
-                && change.ground.may_have(|cell| profile.covers(at, cell))
+                && change.terrain.may_have(|cell| profile.covers(at, cell))
         };
         let is_cut = |wall: Cell| {
             let wall = level.centre(wall);
@@ -45,7 +45,7 @@ impl PendingReplan {
             })
         };
         let has_new_wall =
-            || change.ground.may_have(|cell| !level.is_walkable(cell) && is_cut(cell));
+            || change.terrain.may_have(|cell| !level.is_walkable(cell) && is_cut(cell));
         // Looking for new walls is enough only if nothing but a wall can block the course.
         let has_only_walls = level.has_only_plain_steps()
             && !mover.takes_portal()

@@ -69,7 +69,7 @@ impl Roster {
     /// Updates the agents to match the level's settings. An existing agent keeps its position and
     /// orders, unless the edit changed those settings. Returns each old agent's new number, or
     /// `None` if it has gone.
-    pub(super) fn follow(
+    pub(super) fn apply_change(
         &mut self,
         agents: &mut Vec<Agent>,
         navigator: &Navigator,
@@ -102,10 +102,10 @@ impl Roster {
                     // A start also moves when a wall is painted on it, and when that is undone.
                     // Neither should move an agent that has already left its start.
                     let is_displaced =
-                        is_wall(navigator, spec, old_start) || change.ground.has(start);
+                        is_wall(navigator, spec, old_start) || change.terrain.has(start);
                     let has_left = !agent.actor.mover.is_on(old_start) || !agent.is_still();
                     let is_fetched = start != old_start && !(is_displaced && has_left);
-                    recast(agent, spec, is_fetched.then_some(start))
+                    updated_actor(agent, spec, is_fetched.then_some(start))
                 }
                 None => Actor::new(spec, navigator.grid(), start, index, seed),
             };
@@ -139,7 +139,7 @@ fn is_wall(navigator: &Navigator, agent: &AgentSpec, cell: Cell) -> bool {
 
 /// An agent's actor, updated for new settings. If its `at` has changed and `start` is given, it is
 /// moved there.
-fn recast(agent: Agent, new: &AgentSpec, start: Option<Cell>) -> Actor {
+fn updated_actor(agent: Agent, new: &AgentSpec, start: Option<Cell>) -> Actor {
     let Agent { spec: old, mut actor, .. } = agent;
     if let Some(start) = start.filter(|_| old.at != new.at) {
         actor.put(start);

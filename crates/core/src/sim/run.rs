@@ -65,12 +65,12 @@ impl Run {
 
 /// Whether a loaded run refers only to agents, waypoints and cells that exist, so that it is safe
 /// to continue.
-fn is_sound(shared: &Shared, actors: &[Actor], navigator: &Navigator) -> bool {
+fn is_valid(shared: &Shared, actors: &[Actor], navigator: &Navigator) -> bool {
     let count = actors.len();
     let is_known = |agent| Some(agent).filter(|&agent| agent < count);
     let mut known = shared.clone();
     known.renumber(is_known);
-    let has_strangers = known.events.len() != shared.events.len()
+    let has_unknown_agents = known.events.len() != shared.events.len()
         || known.projectiles.shots().count() != shared.projectiles.shots().count()
         || known.score.ending != shared.score.ending;
     let is_waypoint_known = |kind: &EventKind| match kind {
@@ -79,11 +79,11 @@ fn is_sound(shared: &Shared, actors: &[Actor], navigator: &Navigator) -> bool {
     };
     (1..1 << 53).contains(&shared.tick)
         && count > 0
-        && !has_strangers
-        && shared.planner.is_sound(count)
+        && !has_unknown_agents
+        && shared.planner.is_valid(count)
         && shared.events.iter().all(|event| is_waypoint_known(&event.kind))
-        && shared.projectiles.are_sound(navigator.grid())
-        && actors.iter().all(|actor| actor.is_sound(navigator, count))
+        && shared.projectiles.are_valid(navigator.grid())
+        && actors.iter().all(|actor| actor.is_valid(navigator, count))
 }
 
 /// A run that can't be restored.
@@ -103,7 +103,7 @@ pub enum RunError {
 impl Sim {
     /// The run as it is now.
     pub fn save(&self) -> Run {
-        if *self.navigator.journal().now() != self.known {
+        if *self.navigator.journal().now() != self.known_version {
             let mut current = self.clone();
             current.begin();
             return current.save();
@@ -127,7 +127,7 @@ impl Sim {
     pub fn restore(&mut self, run: &Run) -> Result<(), RunError> {
         let Run(run) = run;
         let (navigator, now) = (&self.navigator, self.navigator.journal().now());
-        let known = self.fingerprint.get().copied().filter(|_| *now == self.known);
+        let known = self.fingerprint.get().copied().filter(|_| *now == self.known_version);
         let level = known.unwrap_or_else(|| fingerprint(navigator));
         if run.level != format!("{level:016x}") {
             return Err(RunError::OtherLevel);
@@ -137,13 +137,13 @@ impl Sim {
         let specs = roster.specs(navigator).filter(|specs| specs.len() == actors.len());
         let crowd = Group::load(&run.crowd, navigator.grid(), actors.len());
         let (Some(specs), Some(crowd)) = (specs, crowd) else { return Err(RunError::Damaged) };
-        if !is_sound(&shared, &actors, navigator) {
+        if !is_valid(&shared, &actors, navigator) {
             return Err(RunError::Damaged);
         }
 
         // What the old planner has prepared is of no use if it has missed an edit.
         let old = std::mem::take(&mut self.shared.planner);
-        let old = if *now == self.known { old } else { Planner::default() };
+        let old = if *now == self.known_version { old } else { Planner::default() };
         shared.planner.resume(navigator, &run.shared.planner, old);
         shared.key_names = navigator.level().settings().legend.all_keys().to_vec();
         let agents = specs.into_iter().zip(actors).map(|(spec, mut actor)| {
@@ -152,7 +152,8 @@ impl Sim {
             agent.sweep_to(shared.tick - 1);
             agent
         });
-        (self.agents, self.known, self.fingerprint) = (agents.collect(), now.clone(), level.into());
+        (self.agents, self.known_version, self.fingerprint) =
+            (agents.collect(), now.clone(), level.into());
         (self.shared, self.roster, self.crowd) = (shared, roster, crowd);
         Ok(())
     }

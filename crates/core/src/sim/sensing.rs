@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Agent;
-use super::behaviours::Glimpse;
+use super::behaviours::Observation;
 use super::context::cell_under;
 use super::trail::{Leg, Trail};
 use crate::grid::{Area, Cell, Grid, Point};
@@ -132,7 +132,7 @@ impl Vicinity {
     pub(super) fn of(agent: &Agent, trail: &Trail) -> Self {
         Self {
             centre: agent.point(),
-            radius: trail.spread() + 2.0 * (agent.spec().size - 1) as f64,
+            radius: trail.radius() + 2.0 * (agent.spec().size - 1) as f64,
             quarry: agent.sighting().map(|it| it.0),
             horizon: horizon(agent),
         }
@@ -199,11 +199,11 @@ impl<'a> Blockers<'a> {
     }
 
     /// The hunter's look at its quarry as the two stand after a tick.
-    pub(super) fn look(&self, hunter: &Agent, quarry: &Agent, tick: u64) -> Glimpse {
+    pub(super) fn look(&self, hunter: &Agent, quarry: &Agent, tick: u64) -> Observation {
         let (range, position) = (CatchRange::of(hunter, quarry), quarry.point());
         let gap = range.gap(hunter.point(), position);
         let exit = quarry.actor.mover.exit_in(tick);
-        let unseen = Glimpse { position, aim: position, gap, exit, ..Glimpse::NOTHING };
+        let unseen = Observation { position, aim: position, gap, exit, ..Observation::NOTHING };
         if gap > horizon(hunter) {
             return unseen;
         }
@@ -211,17 +211,17 @@ impl<'a> Blockers<'a> {
         let eye = (cell_under(self.grid, hunter.point()), None);
         let (sighting, aim) = self.look_from(eye, position, [hunter, quarry]);
         let sighting = if is_in_reach && !hunter.chases() { Sighting::Visible } else { sighting };
-        Glimpse { sighting, aim, is_in_reach, ..unseen }
+        Observation { sighting, aim, is_in_reach, ..unseen }
     }
 
     /// What the hunter noticed in the course of a tick, if [`look`](Self::look) would now miss it.
-    pub(super) fn look_back(
+    pub(super) fn look_in_passing(
         &self,
         [(hunter, own), (quarry, other)]: [(&Agent, &Trail); 2],
         tick: u64,
-    ) -> Option<Glimpse> {
+    ) -> Option<Observation> {
         let (range, before) = (CatchRange::of(hunter, quarry), hunter.sighting()?.1);
-        let least_gap = range.gap(hunter.point(), quarry.point()) - own.spread() - other.spread();
+        let least_gap = range.gap(hunter.point(), quarry.point()) - own.radius() - other.radius();
         if least_gap > horizon(hunter) {
             return None;
         }
@@ -242,7 +242,7 @@ impl<'a> Blockers<'a> {
         let contact = contact.filter(|_| !now.is_in_reach);
         let (position, aim) = seen.or(contact.map(|at| (at, at)))?;
         let sighting = if seen.is_some() { Sighting::Visible } else { before };
-        Some(Glimpse { sighting, position, aim, is_in_reach: contact.is_some(), ..now })
+        Some(Observation { sighting, position, aim, is_in_reach: contact.is_some(), ..now })
     }
 
     /// The quarry's position and the part of it that was seen, if there was a sighting from or of a

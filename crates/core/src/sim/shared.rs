@@ -33,7 +33,7 @@ stored! { struct Shared { seed, tick, events, recorded, planner, projectiles, sc
 
 impl Shared {
     /// Borrows an agent's actor together with the context that its behaviours need.
-    pub(super) const fn act<'a>(
+    pub(super) const fn actor_and_context<'a>(
         &'a mut self,
         navigator: &'a Navigator,
         agents: &'a mut [Agent],

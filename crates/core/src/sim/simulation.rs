@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::actor::Actor;
-use super::behaviours::{Glimpse, sway};
+use super::behaviours::{Observation, sway};
 use super::context::{Context, cell_under};
 use super::crowding::Group;
 use super::neighbours::Neighbours;
@@ -27,7 +27,7 @@ const FAR_AWAY: Point = Point::new(-10_000.0, -10_000.0);
 pub struct Sim {
     pub(super) navigator: Navigator,
     /// The version of the level that the agents were last updated for.
-    pub(super) known: Version,
+    pub(super) known_version: Version,
     /// The hash of the level at that version, which a saved run holds.
     pub(super) fingerprint: OnceLock<u64>,
     pub(super) agents: Vec<Agent>,
@@ -55,7 +55,7 @@ impl Sim {
     pub fn new(navigator: Navigator, seed: u64) -> Self {
         let mut sim = Self {
             navigator,
-            known: Version::default(),
+            known_version: Version::default(),
             fingerprint: OnceLock::new(),
             agents: Vec::new(),
             roster: Roster::default(),
@@ -73,13 +73,13 @@ impl Sim {
     pub fn restart(&mut self) {
         (self.agents, self.roster) = Default::default();
         self.shared = Shared { seed: self.shared.seed, tick: 1, ..Shared::default() };
-        self.follow(&Change::EVERYTHING);
+        self.apply_change(&Change::EVERYTHING);
         self.crowd.form(&self.navigator, &mut self.agents, &mut self.shared);
     }
 
     /// Borrows an agent's actor together with the context that its behaviours need.
-    pub(super) fn act(&mut self, index: usize) -> (&mut Actor, Context<'_>) {
-        self.shared.act(&self.navigator, &mut self.agents, index)
+    pub(super) fn actor_and_context(&mut self, index: usize) -> (&mut Actor, Context<'_>) {
+        self.shared.actor_and_context(&self.navigator, &mut self.agents, index)
     }
 
     /// Runs one tick, and returns what happened in it.
@@ -89,7 +89,7 @@ impl Sim {
         self.decide();
         self.plan();
         self.advance();
-        self.look_back();
+        self.look_in_passing();
         self.shared.is_settled = was_still && self.are_all_still();
         (self.shared.tick, self.shared.recorded) = (self.shared.tick + 1, 0);
         let events = std::mem::take(&mut self.shared.events);
@@ -105,16 +105,17 @@ impl Sim {
         for index in 0..self.agents.len() {
             let Some((quarry, _)) = self.agents[index].sighting() else { continue };
             let blockers = blockers.get_or_insert_with(|| Blockers::of(&self.agents, grid));
-            let glimpse = if self.hidden == Some(quarry) {
-                Glimpse::NOTHING
+            let observation = if self.hidden == Some(quarry) {
+                Observation::NOTHING
             } else {
                 blockers.look(&self.agents[index], &self.agents[quarry], self.shared.tick - 1)
             };
-            let (actor, mut cx) = self.shared.act(&self.navigator, &mut self.agents, index);
-            if let Some((off, fire)) = actor.decide(&mut cx, glimpse).zip(cx.spec.fire) {
+            let (actor, mut cx) =
+                self.shared.actor_and_context(&self.navigator, &mut self.agents, index);
+            if let Some((off, fire)) = actor.decide(&mut cx, observation).zip(cx.spec.fire) {
                 cx.report(EventKind::Fired(quarry));
                 let from = actor.mover.position();
-                let angle = (glimpse.aim - from).angle() + off;
+                let angle = (observation.aim - from).angle() + off;
                 let velocity = Point::from_angle(angle) * (fire.speed * time::seconds(1));
                 self.shared.projectiles.fire(index, quarry, from, velocity);
             }
@@ -122,7 +123,7 @@ impl Sim {
     }
 
     /// Each hunter reacts to what it saw or caught while it and its quarry were moving in this tick.
-    fn look_back(&mut self) {
+    fn look_in_passing(&mut self) {
         let (grid, mut blockers) = (self.navigator.grid(), None);
         // A game that is won in this tick was won before anyone moved.
         let arrivals = self.shared.events.iter().filter(|event| event.kind == EventKind::Arrived);
@@ -134,9 +135,10 @@ impl Sim {
             let Some(quarry) = quarry.filter(|it| !out_of_play.contains(it)) else { continue };
             let blockers = blockers.get_or_insert_with(|| Blockers::of(&self.agents, grid));
             let pair = [index, quarry].map(|agent| (&self.agents[agent], &self.trails.0[agent]));
-            if let Some(glimpse) = blockers.look_back(pair, self.shared.tick) {
-                let (actor, mut cx) = self.shared.act(&self.navigator, &mut self.agents, index);
-                actor.notice_in_passing(&mut cx, glimpse);
+            if let Some(observation) = blockers.look_in_passing(pair, self.shared.tick) {
+                let (actor, mut cx) =
+                    self.shared.actor_and_context(&self.navigator, &mut self.agents, index);
+                actor.notice_in_passing(&mut cx, observation);
             }
         }
     }
@@ -144,14 +146,14 @@ impl Sim {
     fn plan(&mut self) {
         let count = self.agents.len();
         let mut others = self.neighbours();
-        self.shared.planner.save_up(count);
-        let searcher = self.shared.planner.searcher();
-        let first = searcher.unwrap_or(self.shared.first_in_line).min(count);
+        self.shared.planner.refill_allowance(count);
+        let long_search_agent = self.shared.planner.long_search_agent();
+        let first = long_search_agent.unwrap_or(self.shared.first_in_line).min(count);
         self.crowd.plan(&self.navigator, &mut self.agents, &mut self.shared);
         for index in (first..count).chain(0..first) {
             let had_budget = self.shared.planner.budget() > 0;
             if !self.agents[index].is_in_crowd() {
-                let (actor, mut cx) = self.act(index);
+                let (actor, mut cx) = self.actor_and_context(index);
                 actor.plan(&mut cx, &mut others);
             }
             let has_budget = self.shared.planner.budget() > 0;
@@ -159,7 +161,7 @@ impl Sim {
                 self.shared.first_in_line = index + 1;
             }
             // A search that was first in line and has budget left over is no longer wanted.
-            if searcher == Some(index) && has_budget {
+            if long_search_agent == Some(index) && has_budget {
                 self.shared.planner.drop_search();
             }
         }
@@ -190,7 +192,8 @@ impl Sim {
         for index in 0..self.agents.len() {
             let (agent, tick) = (&self.agents[index], self.shared.tick);
             let stride = if agent.is_in_crowd() { self.crowd.stride } else { agent.stride(tick) };
-            let (actor, mut cx) = self.shared.act(&self.navigator, &mut self.agents, index);
+            let (actor, mut cx) =
+                self.shared.actor_and_context(&self.navigator, &mut self.agents, index);
             actor.advance(&mut cx, stride, trails.get_mut(index).unwrap_or(&mut spare));
             let agent = &mut self.agents[index];
             agent.sweep_to(tick);
@@ -205,32 +208,37 @@ impl Sim {
     pub(super) fn begin(&mut self) {
         self.shared.is_settled = false;
         self.shared.planner.renew_budget();
-        if let Some(change) = self.navigator.journal().since(&self.known) {
-            self.follow(&change);
+        if let Some(change) = self.navigator.journal().since(&self.known_version) {
+            self.apply_change(&change);
         }
     }
 
-    fn follow(&mut self, change: &Change) {
-        (self.known, self.fingerprint) = (self.navigator.journal().now().clone(), OnceLock::new());
+    fn apply_change(&mut self, change: &Change) {
+        (self.known_version, self.fingerprint) =
+            (self.navigator.journal().now().clone(), OnceLock::new());
         if change.rewrites_agents {
-            let numbers =
-                self.roster.follow(&mut self.agents, &self.navigator, change, self.shared.seed);
+            let numbers = self.roster.apply_change(
+                &mut self.agents,
+                &self.navigator,
+                change,
+                self.shared.seed,
+            );
             self.shared.renumber(|old| numbers.get(old).copied().flatten());
             self.shared.planner.forget_agents();
         }
-        self.shared.planner.follow(&self.navigator, change);
-        if !change.ground.is_empty() {
+        self.shared.planner.apply_change(&self.navigator, change);
+        if !change.terrain.is_empty() {
             self.shared.projectiles.leave_walls(self.navigator.grid());
         }
-        if change.rewrites_agents || change.moves_found_places || !change.ground.is_empty() {
+        if change.rewrites_agents || change.moves_found_places || !change.terrain.is_empty() {
             self.crowd.disband();
         }
         let names = self.navigator.level().settings().legend.all_keys();
         let old_names = (change.rewrites_agents || names != self.shared.key_names)
             .then(|| std::mem::replace(&mut self.shared.key_names, names.to_vec()));
         for index in 0..self.agents.len() {
-            let (actor, mut cx) = self.act(index);
-            actor.follow_geometry(cx.navigator.grid().geometry());
+            let (actor, mut cx) = self.actor_and_context(index);
+            actor.set_geometry(cx.navigator.grid().geometry());
             if let Some(old) = &old_names {
                 actor.rename_keys(&mut cx, old);
             }
@@ -247,7 +255,7 @@ impl Sim {
     pub(super) fn plan_at_once(&mut self, index: usize) {
         let agent = &self.agents[index];
         if agent.mode() != Mode::Potential && agent.sighting().is_none() && !agent.is_in_crowd() {
-            let (actor, mut cx) = self.act(index);
+            let (actor, mut cx) = self.actor_and_context(index);
             actor.plan(&mut cx, &mut Neighbours::default());
         }
     }

@@ -63,7 +63,7 @@ impl Trail {
 
     /// An upper bound on the distance from the trail's end to any of its points.
     #[inline]
-    pub(crate) fn spread(&self) -> f64 {
+    pub(crate) fn radius(&self) -> f64 {
         let Some((&(_, end), earlier)) = self.0.split_last() else { return 0.0 };
         earlier
             .iter()

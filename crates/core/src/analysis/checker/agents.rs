@@ -28,7 +28,7 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings<'_>) {
         navigator,
         router,
         findings,
-        asked: HashMap::new(),
+        possible_trips: HashMap::new(),
         walked: HashSet::new(),
         four_way: None,
     };
@@ -55,17 +55,17 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings<'_>) {
 }
 
 /// A cell that an agent is on, and its profile with the keys that it holds there.
-type Stand = (Cell, Profile);
+type AgentState = (Cell, Profile);
 
 /// A trip's start, the places that it goes to in order, and how it is made.
-type Question = (Cell, Vec<Place>, Mode, Profile);
+type TripRequest = (Cell, Vec<Place>, Mode, Profile);
 
 struct Checker<'a, 'n, 'f> {
     navigator: &'n Navigator,
     router: &'a mut Router<'n>,
     findings: &'a mut Findings<'f>,
     /// The trips that have been found to be possible, with where each ends.
-    asked: HashMap<Question, Stand>,
+    possible_trips: HashMap<TripRequest, AgentState>,
     /// Where walkers have been followed to, and from which cell if that matters.
     walked: HashSet<(WaypointId, Profile, Option<Cell>)>,
     /// The floor as a crowd's steps join it, once that is needed.
@@ -105,29 +105,29 @@ impl Checker<'_, '_, '_> {
     }
 
     /// Where an agent is once it has been to its goal, if it has one. `None` if it can't get there.
-    fn goal(&mut self, agent: &AgentSpec, start: Stand) -> Option<Stand> {
+    fn goal(&mut self, agent: &AgentSpec, start: AgentState) -> Option<AgentState> {
         let Some(goal) = &agent.goal else { return Some(start) };
         let by = if agent.mode.goes_by_graph() { Mode::Table } else { Mode::AStar };
         self.go(agent, "its goal", start, agent.via.iter().chain([goal]).cloned().collect(), by)
     }
 
-    fn patrol(&mut self, agent: &AgentSpec, first: Stand) {
+    fn patrol(&mut self, agent: &AgentSpec, first: AgentState) {
         if agent.mode != Mode::Patrol {
             return;
         }
         let grid = self.navigator.grid();
         let has_order = grid.has_one_way_steps() || !grid.keys_to_fetch().is_empty();
         let visits = if has_order { two_laps(agent) } else { (0..agent.patrol.len()).collect() };
-        let (mut at, mut told) = (first, HashSet::new());
+        let (mut at, mut reported) = (first, HashSet::new());
         for next in visits {
-            if told.contains(&next) {
+            if reported.contains(&next) {
                 continue;
             }
             let place = vec![agent.patrol[next].clone()];
             match self.go(agent, "a place of its beat", at, place, Mode::AStar) {
                 Some(end) if has_order => at = end,
                 Some(_) => {}
-                None => _ = told.insert(next),
+                None => _ = reported.insert(next),
             }
         }
     }
@@ -138,15 +138,15 @@ impl Checker<'_, '_, '_> {
         &mut self,
         agent: &AgentSpec,
         what: &str,
-        (from, profile): Stand,
+        (from, profile): AgentState,
         places: Vec<Place>,
         mode: Mode,
-    ) -> Option<Stand> {
-        let question = (from, places, mode, profile);
-        if let Some(&end) = self.asked.get(&question) {
+    ) -> Option<AgentState> {
+        let request = (from, places, mode, profile);
+        if let Some(&end) = self.possible_trips.get(&request) {
             return Some(end);
         }
-        let (goal, via) = question.1.split_last()?;
+        let (goal, via) = request.1.split_last()?;
         if !self.findings.wants(Code::GoalUnreachable) {
             return Some((from, profile));
         }
@@ -171,7 +171,7 @@ impl Checker<'_, '_, '_> {
         let found: Keys = route.keys.iter().map(|key| key.1).collect();
         let useful = found & self.navigator.grid().needs().all();
         let end = (trip.to, profile.gaining(useful));
-        self.asked.insert(question, end);
+        self.possible_trips.insert(request, end);
         Some(end)
     }
 
@@ -208,7 +208,7 @@ impl Checker<'_, '_, '_> {
 
     /// Reports where this walker has no link to take: at its first waypoint, because of its size or
     /// costs, or for want of a key that it has not yet picked up.
-    fn walk(&mut self, agent: &AgentSpec, (start, own): Stand) {
+    fn walk(&mut self, agent: &AgentSpec, (start, own): AgentState) {
         let is_wanted =
             self.findings.wants(Code::GoalUnreachable) || self.findings.wants(Code::DeadEnd);
         if agent.mode != Mode::Walk || !is_wanted {

@@ -25,17 +25,17 @@ pub(super) fn check(navigator: &Navigator, reachable: &Reachable, findings: &mut
             format!("the key {} at {} opens nothing", name(navigator, key), settings.spot(cell));
         findings.add(Code::UnusedKey, cell, message, remedy);
     }
-    let mut told = HashSet::new();
+    let mut reported = HashSet::new();
     for agent in &settings.agents {
         for key in &agent.keys {
-            if (settings.legend.keys_named(&[key]) & needed).is_empty() && told.insert(key) {
+            if (settings.legend.keys_named(&[key]) & needed).is_empty() && reported.insert(key) {
                 let message = format!("the key {key} that {} holds opens nothing", agent.name);
                 let start = navigator.start_of(agent.at.as_ref());
                 findings.add(Code::UnusedKey, start, message, remedy);
             }
         }
     }
-    circles(navigator, reachable, findings);
+    key_cycles(navigator, reachable, findings);
 }
 
 fn name(navigator: &Navigator, key: Keys) -> &str {
@@ -51,7 +51,7 @@ fn first_of_each(cells: &KeyCells, keys: Keys) -> impl Iterator<Item = (Keys, Ce
 /// A key that nobody can fetch, with the first door on the way to it that needs another such key,
 /// the `opener`.
 #[derive(Clone, Copy)]
-struct Shut {
+struct LockedKey {
     key: Keys,
     cell: Cell,
     door: Cell,
@@ -60,12 +60,12 @@ struct Shut {
 
 /// Reports each cycle of keys that lie behind each other's doors. A key that is merely behind such
 /// a cycle is not reported.
-fn circles(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
+fn key_cycles(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
     let grid = navigator.grid();
     let reached = grid.gives().iter().filter(|&(cell, _)| reachable.has(cell));
     let got = reached.map(|(_, keys)| keys).collect::<Keys>() | reachable.profile.keys;
     let unfetched = grid.keys_to_fetch() - got;
-    let shut = |key: Keys| {
+    let locked_key = |key: Keys| {
         let way = navigator.with_router(|router| {
             router.query(reachable.profile.with_keys(got | unfetched), |query| {
                 query.find_nearest(reachable.home, |cell| grid.gives().get(cell).contains(key))
@@ -73,20 +73,20 @@ fn circles(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings
         });
         let lacking = |&door| Some((door, (grid.needs().get(door) - got).numbers().next()?));
         let (door, opener) = way.cells().iter().find_map(lacking)?;
-        Some(Shut { key, cell: *way.cells().last()?, door, opener: Keys::one(opener) })
+        Some(LockedKey { key, cell: *way.cells().last()?, door, opener: Keys::one(opener) })
     };
-    let all: Vec<_> = unfetched.numbers().map(Keys::one).filter_map(shut).collect();
-    let mut told = Keys::NONE;
+    let all: Vec<_> = unfetched.numbers().map(Keys::one).filter_map(locked_key).collect();
+    let mut reported = Keys::NONE;
     for first in &all {
-        let next = |last: &&Shut| all.iter().find(|it| it.key == last.opener);
+        let next = |last: &&LockedKey| all.iter().find(|it| it.key == last.opener);
         let chain: Vec<_> = std::iter::successors(Some(first), next).take(all.len()).collect();
         let Some(end) = chain.iter().position(|it| it.opener == first.key) else { continue };
-        if told.contains(first.key) {
+        if reported.contains(first.key) {
             continue;
         }
-        let circle = &chain[..=end];
-        told |= circle.iter().map(|it| it.key).collect();
-        let clause = |it: &&Shut| {
+        let cycle = &chain[..=end];
+        reported |= cycle.iter().map(|it| it.key).collect();
+        let clause = |it: &&LockedKey| {
             let (key, opener) = (name(navigator, it.key), name(navigator, it.opener));
             let [cell, door] = [it.cell, it.door].map(|cell| navigator.level().spot(cell));
             let behind = if it.key == it.opener {
@@ -96,7 +96,7 @@ fn circles(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings
             };
             format!("the key {key} at {cell} lies behind {behind}")
         };
-        let message = circle.iter().map(clause).collect::<Vec<_>>().join("; ");
+        let message = cycle.iter().map(clause).collect::<Vec<_>>().join("; ");
         let remedy = "move the key to where it can be fetched first";
         findings.add(Code::KeyBehindDoor, first.cell, message, remedy);
     }

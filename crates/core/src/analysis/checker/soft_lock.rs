@@ -14,7 +14,7 @@ const MOST_CELLS: usize = 1 << 24;
 /// About how many searches of the grid it takes to say why there is no way on.
 const SEARCHES_FOR_WHY: usize = 8;
 /// The most keys, places and one-way steps that are named on the way.
-const MOST_TOLD: usize = 12;
+const MOST_CLAUSES: usize = 12;
 
 /// What is left of [`MOST_STEPS`] and [`MOST_CELLS`].
 struct Work {
@@ -133,7 +133,7 @@ fn describe(navigator: &Navigator, grid: &Grid, states: &States, way: &[Arrival]
     let legend = &navigator.level().settings().legend;
     let at = |cell| navigator.level().spot(cell);
     let is_blocked = |cell| !grid.is_walkable(cell);
-    let mut told = Vec::new();
+    let mut clauses = Vec::new();
     for (index, &Arrival { before, from, to }) in way.iter().enumerate() {
         let next = way.get(index + 1).map(|next| states.nodes[next.before].state);
         let old = states.nodes[before].state;
@@ -141,19 +141,19 @@ fn describe(navigator: &Navigator, grid: &Grid, states: &States, way: &[Arrival]
         if is_one_way && grid.can_step(from, to) || next.is_none() {
             let is_step = grid.geometry().neighbours(from).any(|near| near == to);
             let how = if is_step { "step" } else { "take the portal" };
-            told.push(format!("{how} from {} to {}", at(from), at(to)));
+            clauses.push(format!("{how} from {} to {}", at(from), at(to)));
         }
         let Some(new) = next else { break };
-        told.extend(
+        clauses.extend(
             legend.key_names(new.keys - old.keys).map(|key| format!("take {key} at {}", at(to))),
         );
         if new.passed > old.passed {
-            told.push(format!("pass {}", at(to)));
+            clauses.push(format!("pass {}", at(to)));
         }
     }
-    if told.len() > MOST_TOLD {
-        let left_out = MOST_TOLD / 2..told.len() - MOST_TOLD / 2;
-        told.splice(left_out.clone(), [format!("{} more", left_out.len())]);
+    if clauses.len() > MOST_CLAUSES {
+        let left_out = MOST_CLAUSES / 2..clauses.len() - MOST_CLAUSES / 2;
+        clauses.splice(left_out.clone(), [format!("{} more", left_out.len())]);
     }
-    format!("start at {}, {}", at(states.nodes[way[0].before].cell), told.join(", "))
+    format!("start at {}, {}", at(states.nodes[way[0].before].cell), clauses.join(", "))
 }

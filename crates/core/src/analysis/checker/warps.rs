@@ -38,14 +38,15 @@ pub(super) fn check(
     }
     // Whatever the game can unlock is taken to be open.
     let grid = navigator.grid().unlocked();
-    let ways = (!game.warps.is_empty() || !game.edges.is_empty()).then(|| Ways::of(&grid, game));
+    let ways =
+        (!game.warps.is_empty() || !game.edges.is_empty()).then(|| ZoneGraph::of(&grid, game));
     let reached = ways.map_or(1, |ways| {
         // The pages of one event may each make a warp.
-        let (is_visited, mut told) = (ways.visited(), HashSet::new());
+        let (is_visited, mut reported) = (ways.visited(), HashSet::new());
         for warp in &game.warps {
             if let Some((code, what, remedy)) = fault(navigator, &grid, game, warp)
                 && (code == Code::WarpBlocked || is_visited(warp))
-                && told.insert((warp.map, warp.area.first, what.clone()))
+                && reported.insert((warp.map, warp.area.first, what.clone()))
             {
                 let (map, message) = (game.maps.get(warp.map), format!("{} {what}", title(warp)));
                 let finding = Finding::new(code, map, warp.area.first, message, remedy);
@@ -103,14 +104,14 @@ fn fault(
 }
 
 /// The zones of a game's floor, numbered, and the doors and edges that lead between them.
-struct Ways<'a> {
+struct ZoneGraph<'a> {
     game: &'a Game,
     zones: Zones,
     numbers: HashMap<usize, usize>,
     graph: Digraph,
 }
 
-impl<'a> Ways<'a> {
+impl<'a> ZoneGraph<'a> {
     fn of(grid: &Grid, game: &'a Game) -> Self {
         let seeds: Vec<_> = ends(game).collect();
         let states = States::new(grid, &seeds, &[], &mut { usize::MAX });
@@ -178,7 +179,9 @@ impl<'a> Ways<'a> {
         let mut traps: Vec<_> = landings.filter(is_trap).collect();
         let with_doors: HashSet<_> = game.warps.iter().map(|warp| warp.map).collect();
         let has_doors = |&(_, landing): &(&Warp, Cell)| with_doors.contains(&game.map_at(landing));
-        if traps.iter().filter(|trap| !has_doors(trap)).count() > MOST_FORGOTTEN.max(reached / 10) {
+        if traps.iter().filter(|trap| !has_doors(trap)).count()
+            > MOST_MAPS_WITHOUT_EXITS.max(reached / 10)
+        {
             traps.retain(has_doors);
         }
         for (warp, landing) in traps {
@@ -196,7 +199,7 @@ impl<'a> Ways<'a> {
 
 /// If more maps than this are traps with no warp at all, and more than a tenth of those reached,
 /// their exits are taken to be in scripts, and they are not reported.
-const MOST_FORGOTTEN: usize = 5;
+const MOST_MAPS_WITHOUT_EXITS: usize = 5;
 
 /// The cells where the player comes into a map, and those where it sets off a warp.
 fn ends(game: &Game) -> impl Iterator<Item = Cell> {

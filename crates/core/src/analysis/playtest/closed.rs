@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::cycles::minds_others;
+use super::cycles::avoids_others;
 use super::intervals::Moment;
 use super::pace::Waits;
 use super::player::State;
@@ -81,8 +81,9 @@ impl<'a> Tester<'a> {
     /// player's.
     fn groups(&self, trial: &Trial<'_>, reached: &Reached) -> Vec<Vec<usize>> {
         let is_steady = |&it: &usize| {
-            let hunts_another = self.agent(it).sighting().is_some_and(|it| it.0 != self.number);
-            !minds_others(self.agent(it)) && !hunts_another
+            let hunts_another =
+                self.agent(it).sighting().is_some_and(|it| it.0 != self.player_number);
+            !avoids_others(self.agent(it)) && !hunts_another
         };
         if !self.blockers.iter().all(is_steady) {
             return Vec::new();

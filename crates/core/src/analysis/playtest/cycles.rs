@@ -35,7 +35,7 @@ impl Cycle {
 }
 
 /// Whether an agent's way depends on where the player is, even before it has seen it.
-pub(super) fn minds_others(agent: &Agent) -> bool {
+pub(super) fn avoids_others(agent: &Agent) -> bool {
     (agent.spec().avoid || agent.mode() == Mode::Potential) && !agent.is_still()
 }
 
@@ -77,19 +77,19 @@ impl CycleFinder {
         }
         let agent = &sim.agents()[number];
         // A member of a crowd steps aside for others, even once it has arrived.
-        let is_own_master = agent.mode() != Mode::Crowd && !minds_others(agent);
-        if sim.is_settled() || is_own_master && agent.is_still() {
+        let is_independent = agent.mode() != Mode::Crowd && !avoids_others(agent);
+        if sim.is_settled() || is_independent && agent.is_still() {
             (self.cycle, self.is_pending) = (Some(Cycle { from: moment, ..Cycle::NONE }), false);
             return;
         }
         let (visits, lap) = agent.patrol_visits();
         if visits == 0 {
-            self.is_pending = is_own_master && agent.goal().is_some();
+            self.is_pending = is_independent && agent.goal().is_some();
         }
         if std::mem::replace(&mut self.visits, visits) == visits {
             return;
         }
-        if is_own_master && keeps_time(sim, agent) {
+        if is_independent && has_constant_lap(sim, agent) {
             self.note_leg(agent, (visits % lap, agent.keys()), moment);
             self.is_pending = self.cycle.is_none();
         }
@@ -110,7 +110,7 @@ impl CycleFinder {
 }
 
 /// Whether a patrol's lap is the same whenever it begins.
-fn keeps_time(sim: &Sim, agent: &Agent) -> bool {
+fn has_constant_lap(sim: &Sim, agent: &Agent) -> bool {
     let (navigator, spec) = (sim.navigator(), agent.spec());
     let sways = |place: &Place| {
         let id = navigator.find_place(place).and_then(|cell| navigator.waypoint_id_at(cell));

@@ -43,6 +43,7 @@ pub(super) struct Player<'a> {
     /// For the goal and then each `via` place in reverse: the distances to it with every key held,
     /// and the length from it to the goal.
     legs: Vec<(DistanceField, f64)>,
+    /// A lower bound on the length of fetching the keys, if there are many.
     tours: KeyBound,
 }
 
@@ -66,7 +67,7 @@ impl<'a> Player<'a> {
             tours: KeyBound::default(),
         };
         player.start = player.arrive(player.start, from);
-        player.measure();
+        player.prepare_bounds();
         Some(player)
     }
 
@@ -143,7 +144,7 @@ impl<'a> Player<'a> {
 
     /// Computes the distance fields and key tours for the lower bounds, such as
     /// [`length_left`](Self::length_left).
-    fn measure(&mut self) {
+    fn prepare_bounds(&mut self) {
         /// With more cells than this in the fields of all legs, the earlier legs go without.
         const MOST_CELLS: usize = 1 << 24;
         /// The tours of the keys take some 200 bytes a cell.

@@ -24,7 +24,7 @@ pub(super) struct Tester<'a> {
     /// A run that has not begun.
     pub(super) sim: Sim,
     /// The player's number among the agents.
-    pub(super) number: usize,
+    pub(super) player_number: usize,
     /// The numbers of the agents that hunt the player.
     pub(super) guards: Vec<usize>,
     /// The numbers of the agents, other than the player, whose bodies block sight.
@@ -62,7 +62,7 @@ impl<'a> Tester<'a> {
         Some(Self {
             navigator,
             sim,
-            number,
+            player_number: number,
             guards,
             blockers,
             player,
@@ -76,18 +76,18 @@ impl<'a> Tester<'a> {
     }
 
     pub(super) fn pace(&self, end: Moment) -> Pace {
-        Pace::of(self.agent(self.number), end)
+        Pace::of(self.agent(self.player_number), end)
     }
 
     pub(super) fn watch(&self, guards: &[usize], end: Moment) -> Result<Watch<'a>, PlaytestError> {
-        Watch::record(self.navigator.grid(), self.sim.clone(), self.number, guards, end)
+        Watch::record(self.navigator.grid(), self.sim.clone(), self.player_number, guards, end)
     }
 
     /// Stores the shortest way, and times the fastest run if there were no guards.
     pub(super) fn set_way(&mut self, way: Vec<Step>) -> Result<(), PlaytestError> {
         let (length, mut gone) = (way.iter().map(|step| step.length).sum(), 0.0);
         let running = (1..=HOUR).find(|&tick| {
-            gone += self.agent(self.number).stride(tick.into());
+            gone += self.agent(self.player_number).stride(tick.into());
             gone > length
         });
         // Each step can lose up to a tick, and with a swing that may be the fastest of all.
@@ -96,7 +96,7 @@ impl<'a> Tester<'a> {
         let plan = Search::new(&watch, &pace, &mut self.player).run()?;
         let plan = plan.map_err(|_| PlaytestError::TooLong)?;
         let mut sim = self.sim.clone();
-        sim.hide(self.number);
+        sim.hide(self.player_number);
         let played = self.play(sim, &pace, &plan).map(|run| run.recording.ticks() as Moment);
         (self.way, self.direct_ticks) = (way, played.unwrap_or(plan.arrival + 1));
         Ok(())
@@ -161,7 +161,7 @@ impl<'a> Tester<'a> {
         plan: &UnseenWay,
     ) -> Result<UnseenRun, (Cell, Moment)> {
         let mut recording = Recording::new(self.navigator.level().clone(), sim.seed());
-        let agent = self.number;
+        let agent = self.player_number;
         let mut from = self.player.start.cell;
         let mut track = Vec::new();
         let mut moves = plan.moves.iter().peekable();

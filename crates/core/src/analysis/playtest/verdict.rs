@@ -116,7 +116,7 @@ impl Playtest {
             chokepoints: Vec::new(),
             exposure: (0..size.height()).map(row).collect(),
             maps: game.map(|game| game.maps.clone()).unwrap_or_default(),
-            player: tester.number,
+            player: tester.player_number,
             run: None,
             safest: None,
         }

@@ -17,7 +17,7 @@ use crate::sim::{CatchRange, Leg, Sim, Trail};
 const MOST_BYTES: usize = 400 << 20;
 /// Once the memory that grows with time is above this, its rate is used to predict whether the
 /// whole recording will fit.
-const TELLING_BYTES: usize = MOST_BYTES / 64;
+const BYTES_TO_PREDICT_FROM: usize = MOST_BYTES / 64;
 
 /// An agent that hunts the player, and what has been recorded of it.
 struct Guard {
@@ -123,8 +123,9 @@ impl<'a> Watch<'a> {
                 self.note_way(number, &sim, moment);
             }
             self.cycles.iter_mut().for_each(|(&agent, finder)| finder.note(&sim, agent, moment));
-            let is_telling = self.bytes.growing > TELLING_BYTES && moment >= Sim::TICKS_PER_SECOND;
-            let growth = if is_telling { f64::from(end) / f64::from(moment + 1) } else { 1.0 };
+            let can_predict =
+                self.bytes.growing > BYTES_TO_PREDICT_FROM && moment >= Sim::TICKS_PER_SECOND;
+            let growth = if can_predict { f64::from(end) / f64::from(moment + 1) } else { 1.0 };
             if self.bytes.fixed as f64 + self.bytes.growing as f64 * growth > MOST_BYTES as f64 {
                 return Err(PlaytestError::TooLarge);
             }

@@ -25,7 +25,7 @@ impl Zones {
         let (mut zones, mut count) =
             (Self { numbers: vec![0; area], distances: vec![0.0; area] }, 0);
         if is_directed {
-            work.foresee(goals.len().saturating_mul(grid.walkable_count()))?;
+            work.ensure_left(goals.len().saturating_mul(grid.walkable_count()))?;
         }
         for &goal in goals {
             // Where every step can be taken back, goals that are joined are reached from the same cells.

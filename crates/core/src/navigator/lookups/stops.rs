@@ -69,7 +69,7 @@ impl<'a> Stops<'a> {
     }
 
     /// The stop on a cell. If there is none, one is added, and is not put to use.
-    pub(super) fn name(&mut self, cell: Cell) -> usize {
+    pub(super) fn find_or_add_unused(&mut self, cell: Cell) -> usize {
         self.by_place.get(&(cell, Keys::NONE)).copied().unwrap_or_else(|| {
             let name = self.navigator.graph().next_found_name(&mut self.last_number);
             self.push(name, cell, Keys::NONE, false)
@@ -78,7 +78,7 @@ impl<'a> Stops<'a> {
 
     /// The stop on a cell, which is added if there is none, and put to use.
     pub(super) fn add(&mut self, cell: Cell) -> usize {
-        let stop = self.name(cell);
+        let stop = self.find_or_add_unused(cell);
         self.all[stop].is_used = true;
         stop
     }

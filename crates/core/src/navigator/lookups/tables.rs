@@ -80,7 +80,7 @@ impl<'a> Lookups<'a> {
 
         let mut work = Work::new();
         // Each pair of a key and a room may take a search of the whole grid.
-        work.foresee((goals.len() * keys.len()).saturating_mul(area))?;
+        work.ensure_left((goals.len() * keys.len()).saturating_mul(area))?;
         let ways_on = |&goal| keys::ways_on(&mut stops, profile, &keys, goal, &mut work);
         let from_keys: Vec<_> = goals.iter().map(ways_on).collect::<Result<_, _>>()?;
 
@@ -145,7 +145,9 @@ fn stop_routes(
         let route = navigator.with_router(|router| router.table_route(trip, profile))?;
         let by_stops = |route: Itinerary| {
             let stops = match route.corners_off_links(navigator.graph()) {
-                Some(corners) => corners.into_iter().map(|corner| stops.name(corner)).collect(),
+                Some(corners) => {
+                    corners.into_iter().map(|corner| stops.find_or_add_unused(corner)).collect()
+                }
                 None => route.waypoints().map(WaypointId::index).collect(),
             };
             (stops, route.cost)

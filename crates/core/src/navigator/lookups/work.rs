@@ -14,7 +14,7 @@ impl Work {
     const MOST_CELLS: usize = 100_000_000;
     /// Setting up a search and reading its result scans the whole grid. Scanning this many cells
     /// takes as long as searching one.
-    const CELLS_SCANNED: usize = 8;
+    const SCANNED_PER_SEARCHED: usize = 8;
 
     pub(super) fn new() -> Self {
         Self { left: Self::MOST_CELLS, field: DistanceField::default() }
@@ -25,12 +25,12 @@ impl Work {
     }
 
     /// Fails if searching `cells` more would pass the limit. It spends nothing.
-    pub(super) fn foresee(&self, cells: usize) -> Result<(), TooMany> {
+    pub(super) fn ensure_left(&self, cells: usize) -> Result<(), TooMany> {
         (cells <= self.left).then_some(()).ok_or(TooMany::LookupWork)
     }
 
     pub(super) fn spend(&mut self, cells: usize) -> Result<(), TooMany> {
-        self.foresee(cells)?;
+        self.ensure_left(cells)?;
         self.left -= cells;
         Ok(())
     }
@@ -38,7 +38,7 @@ impl Work {
     /// The cheapest way from every cell to a goal.
     pub(super) fn field(&mut self, grid: &Grid, goal: Cell) -> Result<&DistanceField, TooMany> {
         self.field.refill(grid, [goal]);
-        self.spend(self.field.extent() + grid.size().area() / Self::CELLS_SCANNED)?;
+        self.spend(self.field.extent() + grid.size().area() / Self::SCANNED_PER_SEARCHED)?;
         Ok(&self.field)
     }
 }

@@ -21,7 +21,7 @@ impl Actor {
             |cell: Cell| (here - cx.centre(cell)).dot(here - cx.centre(cell)) <= width * width;
         // An agent that was left in a wall for want of floor moves to the first that appears,
         // however far.
-        if change.ground.may_have(is_near) || change.may_shorten && self.mover.stops().is_empty() {
+        if change.terrain.may_have(is_near) || change.may_shorten && self.mover.stops().is_empty() {
             self.leave_wall(cx);
         }
         let is_lasting = |id: WaypointId| {
@@ -84,7 +84,7 @@ impl Actor {
 
     /// A copy of the player's mover whose course ends before any new obstacle. A command builds on
     /// this, since it can't wait for a pending replan.
-    pub(in crate::sim) fn short_of_cut(&self, cx: &Context<'_>) -> Mover {
+    pub(in crate::sim) fn mover_before_obstacle(&self, cx: &Context<'_>) -> Mover {
         let mut mover = self.mover.clone();
         if matches!(self.replan, Some(PendingReplan::Cut(_))) {
             mover.drop_course();

@@ -56,7 +56,7 @@ pub(super) struct Actor {
     replan: Option<PendingReplan>,
     /// The reason that the agent had stopped for before an edit made it try again. If it stops for
     /// the same reason, no second event is reported.
-    told: Option<Reason>,
+    reported_reason: Option<Reason>,
     pub(super) journey: Option<Journey>,
     pub(super) walk: Walk,
     pub(super) patrol: Patrol,
@@ -68,7 +68,7 @@ pub(super) struct Actor {
     rng: Xoshiro256PlusPlus,
 }
 
-stored! { struct Actor { orders, progress, mover, inventory, replan, told, journey, walk, patrol, steering, avoiding, hunt, crowd_place, rng } }
+stored! { struct Actor { orders, progress, mover, inventory, replan, reported_reason, journey, walk, patrol, steering, avoiding, hunt, crowd_place, rng } }
 
 /// Making an actor, and reading its state.
 impl Actor {
@@ -78,14 +78,14 @@ impl Actor {
         let has_orders =
             (orders.goal.is_some() || orders.goes_round()) && spec.mode != Mode::Player;
         let mut inventory = Inventory::default();
-        inventory.set_off(spec, spec.goal.as_ref());
+        inventory.restart_via(spec, spec.goal.as_ref());
         Self {
             orders,
             inventory,
             progress: if has_orders { Progress::Unplanned } else { Progress::Idle },
             mover: Mover::new(grid.geometry(), start, spec.facing, rng.random()),
             replan: None,
-            told: None,
+            reported_reason: None,
             journey: None,
             walk: Walk::default(),
             patrol: Patrol::default(),
@@ -132,11 +132,11 @@ impl Actor {
     }
 
     /// Whether this actor, loaded from a saved run, is possible on this level with this many agents.
-    pub(super) fn is_sound(&self, navigator: &Navigator, agents: usize) -> bool {
+    pub(super) fn is_valid(&self, navigator: &Navigator, agents: usize) -> bool {
         let size = navigator.grid().size();
-        self.mover.is_sound(navigator.grid())
-            && self.steering.is_sound(size)
-            && self.hunt.as_ref().is_none_or(|hunt| hunt.is_sound(agents, size))
+        self.mover.is_valid(navigator.grid())
+            && self.steering.is_valid(size)
+            && self.hunt.as_ref().is_none_or(|hunt| hunt.is_valid(agents, size))
             && self.avoiding.claim.is_none_or(|cell| size.contains(cell))
     }
 
@@ -158,7 +158,7 @@ impl Actor {
 /// Changes made by commands and edits.
 impl Actor {
     pub(super) fn send(&mut self, goal: Option<Place>, spec: &AgentSpec) {
-        self.inventory.set_off(spec, goal.as_ref());
+        self.inventory.restart_via(spec, goal.as_ref());
         (self.orders.goal, self.orders.is_standing) = (goal, false);
         self.start_over();
     }
@@ -167,7 +167,7 @@ impl Actor {
         let goal = self.orders.goal.clone();
         self.orders.set_mode(mode, spec, self.progress == Progress::Arrived);
         if self.orders.goal != goal {
-            self.inventory.set_off(spec, self.orders.goal.as_ref());
+            self.inventory.restart_via(spec, self.orders.goal.as_ref());
         }
         self.crowd_place = CrowdPlace::Walking;
         self.start_over();
@@ -193,7 +193,7 @@ impl Actor {
     }
 
     pub(super) fn step(&mut self, cx: &mut Context<'_>, dx: i32, dy: i32) {
-        let (stops, refused) = player::step(&self.short_of_cut(cx), cx, dx, dy);
+        let (stops, refused) = player::step(&self.mover_before_obstacle(cx), cx, dx, dy);
         self.take_course(cx, stops);
         if (dx, dy) == (0, 0) {
             self.mover.pause = self.mover.turn_ticks(cx.spec, cx.tick);
@@ -221,7 +221,7 @@ impl Actor {
 
     /// Gives the mover the grid's geometry. If the shape of the cells has changed, the agent stays
     /// on its cell.
-    pub(super) fn follow_geometry(&mut self, geometry: Geometry) {
+    pub(super) fn set_geometry(&mut self, geometry: Geometry) {
         let cell = self.mover.cell();
         let old = std::mem::replace(&mut self.mover.geometry, geometry);
         if old.cells() != geometry.cells() {
@@ -240,17 +240,17 @@ impl Actor {
     }
 
     /// Resets the behaviours that carry out the orders, so that they can start afresh later.
-    fn leave_orders(&mut self) {
+    fn suspend_orders(&mut self) {
         (self.walk, self.steering, self.avoiding, self.journey) = Default::default();
         self.patrol.leave();
     }
 
     /// Drops its course, to be given another once any pause is over.
     fn plan_again(&mut self) {
-        self.told = self.reason().cloned();
+        self.reported_reason = self.reason().cloned();
         self.mover.drop_course();
         (self.progress, self.replan) = (Progress::Unplanned, None);
-        self.leave_orders();
+        self.suspend_orders();
         self.hunt.iter_mut().for_each(Hunt::forget_course);
     }
 
@@ -258,7 +258,7 @@ impl Actor {
     pub(super) fn start_over(&mut self) {
         self.plan_again();
         self.mover.halt();
-        self.told = None;
+        self.reported_reason = None;
         if let CrowdPlace::Taken(_) = self.crowd_place {
             self.crowd_place = CrowdPlace::Walking;
         }

@@ -3,7 +3,7 @@
 use super::{Actor, Progress};
 use crate::level::Mode;
 use crate::sim::EventKind;
-use crate::sim::behaviours::{Glimpse, Hunt, Pursuit, journey, sway};
+use crate::sim::behaviours::{Hunt, Observation, Pursuit, journey, sway};
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Intercept};
 use crate::sim::neighbours::Neighbours;
@@ -14,12 +14,16 @@ const MOST_LEGS: usize = 1024;
 /// The most legs of no length that one agent plans in a tick.
 const MOST_EMPTY_LEGS: usize = 8;
 /// What a replan is charged on top of its search, in nodes.
-const RECONSIDERING: usize = 300;
+const REPLAN_OVERHEAD: usize = 300;
 
 impl Actor {
     /// Updates the hunt from a look at the quarry. If the agent fires, returns the shot's error in
     /// degrees.
-    pub(in crate::sim) fn decide(&mut self, cx: &mut Context<'_>, quarry: Glimpse) -> Option<f64> {
+    pub(in crate::sim) fn decide(
+        &mut self,
+        cx: &mut Context<'_>,
+        quarry: Observation,
+    ) -> Option<f64> {
         let hunt = self.hunt.as_mut()?;
         let (was_in_charge, chases) = (hunt.is_in_charge(), self.orders.chases(cx.spec));
         hunt.decide(&self.mover, cx, quarry, chases);
@@ -32,7 +36,7 @@ impl Actor {
 
     /// Updates the hunt from what the agent noticed while moving in this tick, and acts on it
     /// before the next look.
-    pub(in crate::sim) fn notice_in_passing(&mut self, cx: &mut Context<'_>, quarry: Glimpse) {
+    pub(in crate::sim) fn notice_in_passing(&mut self, cx: &mut Context<'_>, quarry: Observation) {
         if let Some(hunt) = &mut self.hunt {
             hunt.decide(&self.mover, cx, quarry, self.orders.chases(cx.spec));
             self.pursue(cx);
@@ -54,8 +58,8 @@ impl Actor {
 
     fn plan_afresh(&mut self, cx: &mut Context<'_>, others: &mut Neighbours) {
         let (budget, has_reconsidered) = (cx.planner.budget(), self.must_reconsider(cx));
-        if self.inventory.can_gain(cx) {
-            self.inventory.stand_on(cx, cx.footing(self.mover.position()));
+        if self.inventory.can_collect(cx) {
+            self.inventory.collect_at(cx, cx.footing(self.mover.position()));
         }
         if has_reconsidered {
             self.reconsider(cx);
@@ -64,20 +68,20 @@ impl Actor {
             self.follow_orders(cx, others);
         }
         if has_reconsidered {
-            cx.planner.spend_allowance(RECONSIDERING + budget - cx.planner.budget());
+            cx.planner.spend_allowance(REPLAN_OVERHEAD + budget - cx.planner.budget());
         }
         if let Some(&next) = self.mover.stops().front().filter(|_| !self.mover.is_pausing())
-            && (next.intercept == Intercept::Open || self.mover.anchor.is_some())
+            && (next.intercept == Intercept::Open || self.mover.sway_middle.is_some())
         {
             if sway::is_cut_off(&self.mover, cx, next) {
                 return self.plan_again();
             }
-            self.obey(sway::meet(&self.mover, cx, next), cx);
-            self.mover.anchor = None;
+            self.apply_intent(sway::meet(&self.mover, cx, next), cx);
+            self.mover.sway_middle = None;
         }
         if cx.spec.avoid && self.orders.mode != Mode::Potential {
             let intent = self.avoiding.next(&self.mover, cx, others);
-            self.obey(intent, cx);
+            self.apply_intent(intent, cx);
         }
     }
 
@@ -94,7 +98,7 @@ impl Actor {
             Pursuit::KeepOn => self.progress = Progress::Idle,
             Pursuit::Take(stops) => {
                 if !was_in_charge {
-                    self.leave_orders();
+                    self.suspend_orders();
                 }
                 self.take_course(cx, stops);
                 self.progress = Progress::Idle;
@@ -109,7 +113,7 @@ impl Actor {
 
     fn follow_orders(&mut self, cx: &mut Context<'_>, others: &Neighbours) {
         if self.orders.mode == Mode::Player {
-            return self.await_keys(cx);
+            return self.update_player_progress(cx);
         }
         let stride = self.mover.stride(cx.spec, cx.tick);
         let most =
@@ -144,7 +148,7 @@ impl Actor {
                 },
                 (_, None) => Intent::Idle,
             };
-            let has_more = self.obey(intent, cx);
+            let has_more = self.apply_intent(intent, cx);
             empty_legs += usize::from(self.mover.end() == end);
             if !has_more || empty_legs == MOST_EMPTY_LEGS {
                 return;
@@ -156,13 +160,13 @@ impl Actor {
     /// can't be planned until the key is held.
     fn comes_to_key(&self, cx: &Context<'_>, distance: f64) -> bool {
         let is_new = |cell| !cx.keys.contains(cx.finder().grid().gives().get(cell));
-        self.inventory.can_gain(cx)
+        self.inventory.can_collect(cx)
             && self.mover.cells_ahead(cx.navigator.grid(), distance).any(is_new)
     }
 
     /// Sets the player's progress. It moves by commands alone, so its goal only decides when it has
     /// arrived.
-    fn await_keys(&mut self, cx: &mut Context<'_>) {
+    fn update_player_progress(&mut self, cx: &mut Context<'_>) {
         let goal = self.orders.goal.as_ref().and_then(|goal| cx.navigator.find_place(goal));
         let is_there = goal == Some(self.mover.cell()) && self.inventory.via(cx.spec).is_empty();
         if is_there && self.progress != Progress::Arrived {
@@ -176,11 +180,11 @@ impl Actor {
     }
 
     /// Carries out an intent, and returns whether the behaviour may have more to add.
-    pub(in crate::sim) fn obey(&mut self, intent: Intent, cx: &mut Context<'_>) -> bool {
+    pub(in crate::sim) fn apply_intent(&mut self, intent: Intent, cx: &mut Context<'_>) -> bool {
         match intent {
             Intent::Wait => {}
             Intent::Go(stops, finish) => {
-                self.told.take_if(|_| !stops.is_empty() && !self.orders.mode.steers());
+                self.reported_reason.take_if(|_| !stops.is_empty() && !self.orders.mode.steers());
                 self.mover.extend(cx.finder().grid(), stops, finish);
                 self.progress = Progress::Underway;
                 return true;
@@ -197,11 +201,11 @@ impl Actor {
         trail.restart(self.mover.position());
         let finish = self.mover.advance(cx, stride, trail);
         trail.push(1.0, self.mover.position());
-        if self.inventory.can_gain(cx) {
+        if self.inventory.can_collect(cx) {
             for (cell, _) in trail.entered(self.mover.geometry) {
-                self.inventory.stand_on(cx, cell);
+                self.inventory.collect_at(cx, cell);
             }
-            self.inventory.stand_on(cx, self.mover.cell());
+            self.inventory.collect_at(cx, self.mover.cell());
         }
         if let Some(finish) = finish {
             self.finish(finish, cx);
@@ -210,8 +214,8 @@ impl Actor {
 
     fn finish(&mut self, finish: Finish, cx: &mut Context<'_>) {
         let is_on_beat = self.orders.mode == Mode::Patrol && self.orders.goal.is_none();
-        let has_told = is_on_beat && self.patrol.has_told(cx.spec);
-        let told = self.told.take();
+        let has_reported = is_on_beat && self.patrol.has_reported(cx.spec);
+        let reported_reason = self.reported_reason.take();
         let event;
         (event, self.progress) = match finish {
             Finish::Stuck(reason) => (EventKind::Stuck(reason.clone()), Progress::Stuck(reason)),
@@ -224,7 +228,10 @@ impl Actor {
                 (EventKind::Arrived, Progress::Arrived)
             }
         };
-        if event.reason().is_none_or(|reason| !has_told && told.as_ref() != Some(reason)) {
+        if event
+            .reason()
+            .is_none_or(|reason| !has_reported && reported_reason.as_ref() != Some(reason))
+        {
             cx.report(event);
         }
     }

@@ -9,7 +9,7 @@ use pathfinding::prelude::{astar, dijkstra_reach};
 use super::steering::potential;
 use crate::grid::{Cell, Flow, Grid, Point};
 use crate::motion::{Body, Obstacles, Potential, Shape, Step};
-use crate::navigator::STRIDE;
+use crate::navigator::STEERING_STEP;
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Intercept, Stop, along_cells, leg};
 use crate::sim::mover::Mover;
@@ -90,9 +90,9 @@ impl Avoiding {
         let (here, end, size) = (mover.position(), mover.end(), cx.spec.size);
         let is_last_stretch = mover.finish == Some(Finish::Arrival)
             && mover.stops().back().is_some_and(|last| last.intercept == Intercept::None)
-            && !mover.stops().iter().any(|stop| stop.is_vital)
+            && !mover.stops().iter().any(|stop| stop.is_mandatory)
             && (here.distance(end) <= NEAR
-                || is_held_up && !mover.stops().iter().rev().skip(1).any(Stop::matters));
+                || is_held_up && !mover.stops().iter().rev().skip(1).any(Stop::is_significant));
         if !is_last_stretch || self.changes >= MOST_CHANGES {
             return None;
         }
@@ -121,10 +121,10 @@ impl Avoiding {
     ) -> Option<Intent> {
         let (finder, here, next) = (cx.finder(), mover.position(), mover.stops()[0]);
         let walls = Obstacles::of_grid(finder.grid());
-        let all = others.and(walls, cx.index);
+        let all = others.as_obstacles(walls, cx.index);
         let mut body = Body::new(here, Shape::point());
         let potential = Potential { turn: 180.0, ..potential(cx.spec) };
-        let ahead = here.towards(next.point, STRIDE * potential.ahead) - here;
+        let ahead = here.towards(next.point, STEERING_STEP * potential.ahead) - here;
         if body.probe(ahead, &all).is_none_or(|hit| hit.body.is_none()) {
             self.side_steps = 0;
             return Some(Intent::Wait);
@@ -132,12 +132,12 @@ impl Avoiding {
         // A corner that another stands on is cut, if the way to the next is clear.
         if !all.is_free(&body.shape, next.point) {
             let after = mover.stops().get(1)?;
-            let can_cut = next.pause == 0 && !next.is_vital && after.portal.is_none();
+            let can_cut = next.pause == 0 && !next.is_mandatory && after.portal.is_none();
             let is_clear = can_cut && body.probe(after.point - here, &walls).is_none();
             return is_clear.then(|| Intent::Detour(1, vec![Stop { point: here, ..next }]));
         }
         let can_step = self.side_steps < MOST_SIDE_STEPS
-            && potential.step(&mut body, next.point, STRIDE, &all) == Step::Moved
+            && potential.step(&mut body, next.point, STEERING_STEP, &all) == Step::Moved
             && (body.position - here).dot(ahead) > -1e-9
             && body.probe(next.point - body.position, &walls).is_none();
         can_step.then(|| {
@@ -153,7 +153,8 @@ impl Avoiding {
         cx: &mut Context<'_>,
         others: &Neighbours,
     ) -> Option<Intent> {
-        let count = mover.stops().iter().position(Stop::matters).unwrap_or(mover.stops().len() - 1);
+        let count =
+            mover.stops().iter().position(Stop::is_significant).unwrap_or(mover.stops().len() - 1);
         let target = mover.stops()[count].point;
         if self.squeezing_to == Some(target)
             || mover.stops()[count].portal.is_some()

@@ -15,9 +15,9 @@ use crate::sim::schema::stored;
 use crate::sim::time::ticks;
 
 /// How far a quarry that has been caught must get away before it can be caught again.
-const ESCAPE: f64 = 2.0;
+const ESCAPE_GAP: f64 = 2.0;
 /// The seconds that a hunter takes to turn a full circle where it lost its quarry.
-const LOOK_ABOUT: f64 = 2.0;
+const LOOK_ABOUT_SECONDS: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::sim) enum Alert {
@@ -34,7 +34,7 @@ stored! { enum Alert { Calm, Watching, Chasing, Searching(ticks), Returning } }
 
 /// What came of a look at the quarry.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::sim) struct Glimpse {
+pub(in crate::sim) struct Observation {
     pub(in crate::sim) sighting: Sighting,
     /// Where the quarry is, and the part of it to aim at.
     pub(in crate::sim) position: Point,
@@ -46,7 +46,7 @@ pub(in crate::sim) struct Glimpse {
     pub(in crate::sim) exit: Option<Cell>,
 }
 
-impl Glimpse {
+impl Observation {
     /// The result of looking for a quarry that is out of range.
     pub(in crate::sim) const NOTHING: Self = Self {
         sighting: Sighting::OutOfRange,
@@ -125,7 +125,7 @@ impl Hunt {
         }
     }
 
-    pub(in crate::sim) fn is_sound(&self, agents: usize, size: Size) -> bool {
+    pub(in crate::sim) fn is_valid(&self, agents: usize, size: Size) -> bool {
         let is_finite = |way: Point| way.length().is_finite();
         self.quarry < agents
             && size.contains(self.last_seen)
@@ -148,7 +148,7 @@ impl Hunt {
         &mut self,
         mover: &Mover,
         cx: &mut Context<'_>,
-        quarry: Glimpse,
+        quarry: Observation,
         chases: bool,
     ) {
         let sees = quarry.sighting == Sighting::Visible;
@@ -170,13 +170,13 @@ impl Hunt {
         if catches && !self.has_caught {
             cx.report(EventKind::Caught(self.quarry));
         }
-        self.has_caught = catches || self.has_caught && quarry.gap < ESCAPE;
+        self.has_caught = catches || self.has_caught && quarry.gap < ESCAPE_GAP;
         self.post = self.post.filter(|_| chases);
         self.sighting = quarry.sighting;
         self.alert = match self.alert {
             Alert::Chasing | Alert::Searching(_) if sees && chases => Alert::Chasing,
             _ if sees => Alert::Watching,
-            Alert::Chasing if chases => Alert::Searching(ticks(LOOK_ABOUT)),
+            Alert::Chasing if chases => Alert::Searching(ticks(LOOK_ABOUT_SECONDS)),
             Alert::Searching(left) if chases => Alert::Searching(left),
             _ if self.post.is_some() => Alert::Returning,
             _ => Alert::Calm,
@@ -251,7 +251,8 @@ impl Hunt {
             }
             Alert::Searching(left) => {
                 let facing = self.gaze.unwrap_or(mover.heading).angle();
-                self.gaze = Some(Point::from_angle(facing + 360.0 / f64::from(ticks(LOOK_ABOUT))));
+                self.gaze =
+                    Some(Point::from_angle(facing + 360.0 / f64::from(ticks(LOOK_ABOUT_SECONDS))));
                 self.alert = Alert::Searching(left - 1);
             }
             _ => {}

@@ -11,7 +11,7 @@ pub(super) mod sway;
 mod walk;
 
 pub(super) use avoiding::Avoiding;
-pub(super) use hunt::{Alert, Glimpse, Hunt, Pursuit};
+pub(super) use hunt::{Alert, Hunt, Observation, Pursuit};
 pub(super) use patrol::Patrol;
 pub(super) use steering::Steering;
 pub use walk::Draw;

@@ -18,16 +18,16 @@ pub(in crate::sim) struct Patrol {
     /// The places that it has reported as unreachable, and has not reached since.
     skipped: Vec<usize>,
     /// How many places it has skipped since it last had a leg to walk.
-    fruitless: usize,
+    skips_in_a_row: usize,
 }
 
-stored! { struct Patrol { visits, is_on_leg, skipped, fruitless } }
+stored! { struct Patrol { visits, is_on_leg, skipped, skips_in_a_row } }
 
 impl Patrol {
     /// Breaks off, so as to take up the same leg again later.
     pub(in crate::sim) fn leave(&mut self) {
         self.visits = self.visits.saturating_sub(usize::from(std::mem::take(&mut self.is_on_leg)));
-        self.fruitless = 0;
+        self.skips_in_a_row = 0;
     }
 
     /// How many places the patrol has set off for or skipped, and how many make one lap.
@@ -66,8 +66,8 @@ impl Patrol {
         self.visits = self.visits.wrapping_add(1);
         self.skipped.retain(|&place| place != next);
         if mover.end() != cx.centre(to) {
-            self.fruitless = 0;
-        } else if self.fruitless > 0 {
+            self.skips_in_a_row = 0;
+        } else if self.skips_in_a_row > 0 {
             return Intent::Go(Vec::new(), None);
         }
         mark_end(cx, &mut stops, place, to);
@@ -82,19 +82,19 @@ impl Patrol {
     /// skipped twice as many as the beat has without moving.
     fn skip(&mut self, cx: &mut Context<'_>, place: usize, reason: Reason) -> Intent {
         let onward = Self { visits: self.visits.wrapping_add(1), ..Self::default() };
-        if onward.next_place(cx.spec).is_none() || self.fruitless >= 2 * cx.spec.patrol.len() {
+        if onward.next_place(cx.spec).is_none() || self.skips_in_a_row >= 2 * cx.spec.patrol.len() {
             return Intent::finish(Finish::Stuck(reason));
         }
         if !self.skipped.contains(&place) {
             self.skipped.push(place);
             cx.report(EventKind::Stuck(reason));
         }
-        (self.visits, self.fruitless) = (onward.visits, self.fruitless + 1);
+        (self.visits, self.skips_in_a_row) = (onward.visits, self.skips_in_a_row + 1);
         Intent::Go(Vec::new(), None)
     }
 
     /// Whether the patrol has already reported that its next place is unreachable.
-    pub(in crate::sim) fn has_told(&self, spec: &AgentSpec) -> bool {
+    pub(in crate::sim) fn has_reported(&self, spec: &AgentSpec) -> bool {
         self.next_place(spec).is_some_and(|place| self.skipped.contains(&place))
     }
 }

@@ -77,7 +77,7 @@ pub(in crate::sim) fn take_portal(
 }
 
 /// The course to a cell, or to as near it as can be.
-pub(in crate::sim) fn stroll(mover: &Mover, cx: &mut Context<'_>, to: Cell) -> Vec<Stop> {
+pub(in crate::sim) fn walk_to(mover: &Mover, cx: &mut Context<'_>, to: Cell) -> Vec<Stop> {
     let trip = Trip { from: cx.footing(mover.position()), to, room: None };
     let options = cx.options(Mode::AStar).partial(true);
     let route = cx.router().plan(trip, &[], options);

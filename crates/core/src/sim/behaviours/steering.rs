@@ -4,7 +4,7 @@
 use crate::grid::{Cell, Grid, Point, Size};
 use crate::level::{self, AgentSpec, Mode, Place};
 use crate::motion::{Body, Obstacles, Potential, Shape, Step, linear_path};
-use crate::navigator::{Reason, STRIDE};
+use crate::navigator::{Reason, STEERING_STEP};
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Stop, mark_end};
 use crate::sim::mover::Mover;
@@ -12,21 +12,21 @@ use crate::sim::neighbours::Neighbours;
 use crate::sim::schema::stored;
 
 /// The most ticks that a steering agent waits for others to get out of the way.
-const PATIENCE: u32 = 75;
+const MOST_WAIT_TICKS: u32 = 75;
 /// A waiting agent tries again at this interval in ticks, which is about as often as it would step.
-const RETRY: u32 = 5;
+const RETRY_TICKS: u32 = 5;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Steering {
     /// In potential mode, the heading at the end of the course, and how much further the agent may
     /// go before it gives up.
-    run: Option<(f64, f64)>,
+    heading_and_allowance: Option<(f64, f64)>,
     waited: u32,
     /// The cell that the agent is steering at, and whether that is the end of its trip.
     aim: Option<(Cell, bool)>,
 }
 
-stored! { struct Steering { run, waited, aim } }
+stored! { struct Steering { heading_and_allowance, waited, aim } }
 
 pub(super) fn potential(spec: &AgentSpec) -> Potential {
     let level::Steering { turn, angle, ahead, spin } = spec.steer;
@@ -44,7 +44,7 @@ impl Steering {
         goal: &Place,
         mode: Mode,
     ) -> Intent {
-        if !self.waited.is_multiple_of(RETRY) {
+        if !self.waited.is_multiple_of(RETRY_TICKS) {
             self.waited += 1;
             return Intent::Wait;
         }
@@ -78,7 +78,7 @@ impl Steering {
         let body = Body::new(mover.end(), Shape::point());
         let mut intent = match mode {
             Mode::Linear => go_straight(&body, grid, to, &walls),
-            _ => self.veer(body, cx, to, &others.and(walls, cx.index)),
+            _ => self.veer(body, cx, to, &others.as_obstacles(walls, cx.index)),
         };
         match &mut intent {
             Intent::Go(stops, Some(Finish::Arrival)) if is_last => mark_end(cx, stops, goal, to),
@@ -94,15 +94,15 @@ impl Steering {
         let (from, goal) = (body.position, cx.centre(to));
         let potential = potential(cx.spec);
         let start = ((goal - from).angle(), potential.factor * from.distance(goal).max(1.0));
-        let (heading, allowance) = self.run.get_or_insert(start);
+        let (heading, allowance) = self.heading_and_allowance.get_or_insert(start);
         body.heading = *heading;
-        match potential.step_any_way(&mut body, goal, STRIDE, all) {
+        match potential.step_any_way(&mut body, goal, STEERING_STEP, all) {
             Step::Arrived => Intent::Go(vec![Stop::at(body.position)], Some(Finish::Arrival)),
             Step::Moved if *allowance >= 0.0 => {
-                (*heading, *allowance) = (body.heading, *allowance - STRIDE);
+                (*heading, *allowance) = (body.heading, *allowance - STEERING_STEP);
                 Intent::Go(vec![Stop::at(body.position)], None)
             }
-            Step::Blocked if self.waited < PATIENCE => {
+            Step::Blocked if self.waited < MOST_WAIT_TICKS => {
                 self.waited += 1;
                 Intent::Wait
             }
@@ -110,14 +110,14 @@ impl Steering {
         }
     }
 
-    pub(in crate::sim) fn is_sound(&self, size: Size) -> bool {
+    pub(in crate::sim) fn is_valid(&self, size: Size) -> bool {
         self.aim.is_none_or(|(cell, _)| size.contains(cell))
-            && self.run.is_none_or(|(heading, _)| heading.is_finite())
+            && self.heading_and_allowance.is_none_or(|(heading, _)| heading.is_finite())
     }
 }
 
 fn go_straight(body: &Body, grid: &Grid, to: Cell, walls: &Obstacles<'_>) -> Intent {
-    let attempt = linear_path(body, grid.centre(to), STRIDE, walls);
+    let attempt = linear_path(body, grid.centre(to), STEERING_STEP, walls);
     let end = attempt.track.points().last().copied().unwrap_or(body.position);
     let finish = if attempt.reached { Finish::Arrival } else { stuck_at(grid, end) };
     Intent::Go(vec![Stop::at(end)], Some(finish))

@@ -12,7 +12,7 @@ use crate::sim::mover::Mover;
 use crate::sim::time::seconds;
 
 /// How many ticks ahead an agent looks for a meeting. If there is none, it comes nearer first.
-const FORESIGHT: u64 = 3000;
+const LOOKAHEAD_TICKS: u64 = 3000;
 
 /// How far a waypoint keeps from a wall.
 const CLEARANCE: f64 = 0.25;
@@ -31,7 +31,7 @@ pub(in crate::sim) fn position(grid: &Grid, waypoint: &WaypointSpec, tick: u64) 
 /// Whether an edit has left an agent that has met a waypoint with no way on to its next stop,
 /// neither straight nor by that waypoint's middle.
 pub(in crate::sim) fn is_cut_off(mover: &Mover, cx: &Context<'_>, next: Stop) -> bool {
-    let Some(middle) = mover.anchor else { return false };
+    let Some(middle) = mover.sway_middle else { return false };
     let finder = cx.finder();
     let is_barred = |to| finder.grid().obstacle_between(mover.position(), to).is_some();
     let onward = next.portal.map_or(next.point, |portal| cx.centre(portal.from));
@@ -47,10 +47,10 @@ pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Inten
     if next.portal.is_some() {
         return Intent::Wait;
     }
-    if let Some(anchor) = mover.anchor
+    if let Some(sway_middle) = mover.sway_middle
         && grid.obstacle_between(from, next.point).is_some()
     {
-        return Intent::Detour(0, vec![Stop::at(cx.centre(anchor))]);
+        return Intent::Detour(0, vec![Stop::at(cx.centre(sway_middle))]);
     }
     if next.intercept != Intercept::Open {
         return Intent::Wait;
@@ -60,9 +60,9 @@ pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Inten
     let Some(waypoint) = id.and_then(|id| written.get(id.index())) else {
         return Intent::Detour(1, vec![Stop { intercept: Intercept::None, ..next }]);
     };
-    let middle = Stop { is_vital: next.is_vital, ..Stop::at(next.point) };
+    let middle = Stop { is_mandatory: next.is_mandatory, ..Stop::at(next.point) };
     let mut reach = 0.0;
-    for tick in cx.tick..cx.tick + FORESIGHT {
+    for tick in cx.tick..cx.tick + LOOKAHEAD_TICKS {
         reach += mover.stride(cx.spec, tick);
         let point = position(grid, waypoint, tick);
         if from.distance(point) > reach {
@@ -71,7 +71,7 @@ pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Inten
         let intercept = Stop { point, intercept: Intercept::At(tick, waypoint.at), ..next };
         if grid.obstacle_between(from, point).is_none() {
             // A key lies still, wherever the waypoint over it is met.
-            let middle = next.is_vital.then_some(middle);
+            let middle = next.is_mandatory.then_some(middle);
             return Intent::Detour(1, [intercept].into_iter().chain(middle).collect());
         }
         if from.distance(next.point) + next.point.distance(point) <= reach {
@@ -79,8 +79,11 @@ pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Inten
         }
     }
     // A sine passes its middle, so from there the two are sure to meet in the end.
-    let nearer =
-        if from == next.point { position(grid, waypoint, cx.tick + FORESIGHT) } else { next.point };
+    let nearer = if from == next.point {
+        position(grid, waypoint, cx.tick + LOOKAHEAD_TICKS)
+    } else {
+        next.point
+    };
     let step = from.towards(nearer, reach / 2.0);
     Intent::Detour(0, vec![Stop::at(if grid.footing(step).is_some() { step } else { nearer })])
 }

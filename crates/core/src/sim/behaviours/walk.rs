@@ -71,7 +71,7 @@ impl Walk {
         let (cell, profile) = (cx.navigator.graph().cell(id), cx.profile());
         let end = cx.footing(mover.end());
         let to = cx.router().standing_within_reach(end, cell, profile).unwrap_or(cell);
-        let from = mover.anchor.filter(|_| mover.stops().is_empty()).unwrap_or(end);
+        let from = mover.sway_middle.filter(|_| mover.stops().is_empty()).unwrap_or(end);
         let mut stops = Vec::new();
         if link.is_none() || !cx.finder().grid().can_walk(from, to) {
             match leg(cx, mover.end(), to) {

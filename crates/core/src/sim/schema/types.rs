@@ -112,7 +112,9 @@ schema! {
         #[serde(rename = "gains")] inventory: Inventory,
         #[serde(rename = "seat")] crowd_place: CrowdPlace, rng: Xoshiro256PlusPlus,
         walk: Walk, patrol: Patrol, steering: Steering, avoiding: Avoiding,
-        ? #[serde(rename = "doubt")] replan: Option<PendingReplan>, ? told: Option<Reason>, ? journey: Option<Journey>, ? hunt: Option<Hunt>,
+        ? #[serde(rename = "doubt")] replan: Option<PendingReplan>,
+        ? #[serde(rename = "told")] reported_reason: Option<Reason>,
+        ? journey: Option<Journey>, ? hunt: Option<Hunt>,
     }
     struct Orders { mode: Mode, routing: Mode, ? goal: Option<Place>, ? is_standing: bool, }
     struct Inventory { found: Keys, ? passed: Option<usize>, }
@@ -124,18 +126,26 @@ schema! {
     struct Mover {
         position: Point, heading: Point, phase: f64, range: (Point, f64),
         ? stops: Vec<Stop>, ? finish: Option<Finish>, ? pause: u32, ? transit: f64,
-        ? exit: Option<(u64, Cell)>, ? anchor: Option<Cell>,
+        ? exit: Option<(u64, Cell)>,
+        ? #[serde(rename = "anchor")] sway_middle: Option<Cell>,
     }
     struct Stop {
         point: Point, #[serde(rename = "meeting")] intercept: Intercept,
-        ? mark: Option<(WaypointId, Cell)>, ? pause: u32, ? portal: Option<Passage>, ? is_vital: bool,
+        ? mark: Option<(WaypointId, Cell)>, ? pause: u32, ? portal: Option<Passage>,
+        ? #[serde(rename = "is_vital")] is_mandatory: bool,
     }
     struct Passage { from: Cell, length: f64, }
 
     struct Walk { ? at: Option<(WaypointId, Cell)>, ? last_draw: Option<Draw>, }
     struct Draw { from: WaypointId, to: WaypointId, }
-    struct Patrol { ? visits: usize, ? is_on_leg: bool, ? skipped: Vec<usize>, ? fruitless: usize, }
-    struct Steering { ? run: Option<(f64, f64)>, ? waited: u32, ? aim: Option<(Cell, bool)>, }
+    struct Patrol {
+        ? visits: usize, ? is_on_leg: bool, ? skipped: Vec<usize>,
+        ? #[serde(rename = "fruitless")] skips_in_a_row: usize,
+    }
+    struct Steering {
+        ? #[serde(rename = "run")] heading_and_allowance: Option<(f64, f64)>,
+        ? waited: u32, ? aim: Option<(Cell, bool)>,
+    }
     struct Avoiding {
         ? side_step: Option<Point>, ? side_steps: u32, ? claim: Option<Cell>, ? changes: u32,
         ? rounding: Option<Rounding>, ? squeezing_to: Option<Point>,
