@@ -34,7 +34,7 @@ impl Beat {
     /// The beat of each of the level's agents. `None` if that takes more than 20,000,000 cells,
     /// searched or listed.
     pub fn of_all(navigator: &Navigator) -> Option<Vec<Self>> {
-        let mut work = 20_000_000;
+        let mut work = MOST_WORK;
         let beat = |agent| {
             navigator.with_router(|router| {
                 let mut walker = BeatWalker::new(router, agent, work);
@@ -68,6 +68,8 @@ impl Beat {
     }
 }
 
+/// The most cells that are searched or listed for the beats of all agents.
+const MOST_WORK: usize = 20_000_000;
 /// The work that is charged for each cell of a lap. It has to be kept and drawn, so it counts for
 /// more than a searched cell.
 const WORK_PER_LAP_CELL: usize = 10;
@@ -85,7 +87,7 @@ struct BeatWalker<'a, 'n> {
 
 impl<'a, 'n> BeatWalker<'a, 'n> {
     fn new(router: &'a mut Router<'n>, agent: &'a AgentSpec, work: usize) -> Self {
-        let cell = router.navigator.start_of(agent.at.as_ref());
+        let cell = router.navigator.start_of(agent);
         Self { cell, profile: router.navigator.profile_of(agent), router, agent, work }
     }
 
@@ -143,8 +145,7 @@ impl<'a, 'n> BeatWalker<'a, 'n> {
                 beat.cells.push(to);
             }
             let waypoint = place.name().and_then(|_| navigator.waypoint_id_at(self.cell));
-            let written =
-                waypoint.and_then(|id| navigator.level().settings().waypoints.get(id.index()));
+            let written = waypoint.and_then(|id| navigator.written_waypoint(id));
             beat.seconds += written.map_or(0.0, |it| it.pause).max(agent.pause);
         }
         beat
@@ -163,7 +164,7 @@ impl<'a, 'n> BeatWalker<'a, 'n> {
         self.work = self.work.saturating_sub(route.expanded + WORK_PER_LAP_CELL * route.path.len());
         if route.is_found() {
             self.cell = trip.to;
-            self.profile = self.profile.gaining(route.keys.iter().map(|key| key.1).collect());
+            self.profile = self.profile.gaining(route.keys_taken());
         }
         route.is_found().then_some(route)
     }

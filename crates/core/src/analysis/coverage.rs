@@ -2,9 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::rounds::{
-    cells_entered, first_stop, in_the_long_run, keys_on, two_laps, with_every_key,
-};
+use super::rounds::{cells_entered, first_stop, in_the_long_run, keys_on, two_laps};
 use crate::grid::{BitRows, Cell};
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{AgentGraph, Navigator, Profile, Router, Routing};
@@ -28,7 +26,7 @@ impl Coverage {
                 || agent.mode != Mode::Player && (agent.sight.is_some() || agent.cone < 360.0)
         };
         for guard in navigator.level().settings().agents.iter().filter(is_guard) {
-            let start = navigator.start_of(guard.at.as_ref());
+            let start = navigator.start_of(guard);
             let legs = navigator.with_router(|router| legs(router, guard, start));
             let walked = legs.iter().flat_map(|&(from, to)| {
                 let facing = geometry.between(from, to).angle();
@@ -58,7 +56,7 @@ impl Coverage {
 fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, Cell)> {
     let navigator = router.navigator;
     let mut at = (start, navigator.profile_of(agent));
-    let open = navigator.finder(with_every_key(navigator, at.1));
+    let open = navigator.finder(navigator.with_every_key(at.1));
     let (mut legs, mut done) = (Vec::new(), HashMap::new());
     // Notes the legs of a trip by some places, and gives where it ends and with what keys.
     let mut go = |router: &mut Router<'_>, (from, profile): (Cell, Profile), places: &[Cell]| {

@@ -41,6 +41,9 @@ impl Trap {
 /// Keeps a very unlikely transition from underflowing to no transition at all.
 const TINY: f64 = 1e-300;
 
+/// The queue of states to eliminate is rebuilt once it has this many entries for each state.
+const MOST_QUEUED_PER_STATE: usize = 8;
+
 /// How many transitions elimination may add to the rows: before iteration is tried, and then after
 /// that has failed.
 const MOST_FILL_IN: [usize; 2] = [2_000_000, 30_000_000];
@@ -169,7 +172,7 @@ fn eliminate(rows: &mut [Row], source: usize, most: usize, taken: &mut Vec<(usiz
         }
         taken.push((state, arrivals));
         // A state is queued again whenever its row changes, so by now most entries are stale.
-        if queue.len() > 8 * source {
+        if queue.len() > MOST_QUEUED_PER_STATE * source {
             queue = by_length(rows);
         }
     }

@@ -71,8 +71,3 @@ pub(super) fn two_laps(agent: &AgentSpec) -> Vec<usize> {
         Repeat::Once => lap.collect(),
     }
 }
-
-/// The profile of an agent that holds the key to every door.
-pub(super) fn with_every_key(navigator: &Navigator, profile: Profile) -> Profile {
-    profile.with_keys(navigator.grid().needs().all())
-}

@@ -154,8 +154,13 @@ impl<'a> AgentGraph<'a> {
         to: WaypointId,
         usable: fn(&Link) -> bool,
     ) -> Reason {
+        /// The penalty for taking a link that is not `usable`.
         const UNUSABLE: u32 = 2;
+        /// The penalty for taking a link against its direction. It is higher, so that a blocked
+        /// link is blamed before a one-way link.
         const BACKWARDS: u32 = 3;
+        /// Distances are ranked as integers, in this many parts of a cell.
+        const PARTS: f64 = 1024.0;
         let name = |id| self.name(id);
         let mut links = self.navigator.links_or_skeleton();
         if self.profile != Profile::PLAIN {
@@ -182,11 +187,12 @@ impl<'a> AgentGraph<'a> {
             };
         }
 
+        // No links join the two in any direction, so name the gap between their components.
         let component =
             |start| bfs_reach(start, |at| onward(at).map(|way| way.0)).collect::<HashSet<_>>();
         let cell = |id| self.cell(id);
         let nearest = |part: &HashSet<WaypointId>, to: WaypointId| {
-            let rank = |&id: &WaypointId| ((cell(id).distance(cell(to)) * 1024.0) as u32, id);
+            let rank = |&id: &WaypointId| ((cell(id).distance(cell(to)) * PARTS) as u32, id);
             part.iter().copied().min_by_key(rank).unwrap_or(to)
         };
         let (here, there) = (component(from), component(to));

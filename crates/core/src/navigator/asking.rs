@@ -1,5 +1,6 @@
 //! The questions that a navigator answers: names go in, and names come out.
 
+use super::lookups::Effort;
 use super::route::MapEntered;
 use super::{
     Entry, Itinerary, KeyTaken, Lookups, Navigator, Overview, PlaceError, PortalTaken, Profile,
@@ -118,7 +119,7 @@ impl Navigator {
     /// # Errors
     /// If they would be too large, or take too long to make.
     pub fn lookups(&self, agent: Option<&AgentSpec>) -> Result<Lookups<'_>, TooMany> {
-        Lookups::of(self, agent, true)
+        Lookups::of(self, agent, Effort::Thorough)
     }
 
     /// The [`lookups`](Self::lookups) for one of many levels, in far less time. They have no `routes`, and
@@ -127,7 +128,7 @@ impl Navigator {
     /// # Errors
     /// If they would be too large, or take too long to make.
     pub fn quick_lookups(&self, agent: Option<&AgentSpec>) -> Result<Lookups<'_>, TooMany> {
-        Lookups::of(self, agent, false)
+        Lookups::of(self, agent, Effort::Quick)
     }
 
     /// What there is in the level.
@@ -182,6 +183,11 @@ impl Navigator {
     /// An agent's profile at its start.
     pub(crate) fn profile_of(&self, agent: &AgentSpec) -> Profile {
         Profile::of(agent, self.level.settings().legend.keys_named(&agent.keys))
+    }
+
+    /// A profile with its keys replaced by the key to every door in the level.
+    pub(crate) fn with_every_key(&self, profile: Profile) -> Profile {
+        profile.with_keys(self.grid().needs().all())
     }
 
     fn locate_all(&self, places: &[Place]) -> Result<Vec<Cell>, PlaceError> {

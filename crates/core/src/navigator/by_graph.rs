@@ -8,6 +8,17 @@ use crate::waypoints::WaypointId;
 
 /// The most waypoints that are tried in place of the nearest, for joining or leaving the graph.
 const MOST_ALTERNATIVES: usize = 12;
+/// Lets a straight leg count as cheapest despite rounding.
+const COST_SLACK: f64 = 1e-9;
+
+/// How a route gets from each waypoint of a sequence to the next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Legs {
+    /// By a link that is known to be open.
+    Linked,
+    /// Over the grid, since there may be no link.
+    Unlinked,
+}
 
 impl Router<'_> {
     /// The table route for one leg. If the links give none, the agent goes over the grid instead,
@@ -24,8 +35,8 @@ impl Router<'_> {
             None if self.is_off_the_graph(trip, profile) => Ok(Vec::new()),
             None => self.sequence_between_cells(trip, profile),
         };
-        let by_links =
-            sequence.and_then(|it| self.along(trip.from, (&it, true), Some(trip.to), profile));
+        let by_links = sequence
+            .and_then(|it| self.along(trip.from, &it, Legs::Linked, Some(trip.to), profile));
         match by_links {
             Ok(route) => Itinerary { table_entry: rooms, ..route },
             Err(reason) if self.is_barred_by_links(trip, profile) => {
@@ -34,7 +45,8 @@ impl Router<'_> {
             Err(_) => {
                 let ends = [trip.from, trip.to].into_iter().filter(|_| profile.size == 1);
                 let ends = ends.filter_map(|end| Some(self.navigator.waypoint_at(end)?.id));
-                self.along(trip.from, (&ends.collect::<Vec<_>>(), false), Some(trip.to), profile)
+                let ends: Vec<_> = ends.collect();
+                self.along(trip.from, &ends, Legs::Unlinked, Some(trip.to), profile)
                     .unwrap_or_else(|reason| Itinerary::failed(Outcome::Unreachable, reason))
             }
         }
@@ -75,7 +87,7 @@ impl Router<'_> {
         let Ok((first, last)) = self.ends_on_graph(trip, profile) else {
             return navigator.waypoints().is_empty();
         };
-        let ordinary = Profile::PLAIN.with_keys(navigator.grid().needs().all());
+        let ordinary = navigator.with_every_key(Profile::PLAIN);
         let [from, to] = [first, last].map(|id| navigator.graph().cell(id));
         self.graph(ordinary).sequence(first, last).is_none()
             && self.find(from, to, ordinary).is_found()
@@ -124,19 +136,19 @@ impl Router<'_> {
         Ok((first, self.nearest_waypoint_before(to, small).ok_or(Reason::NoWaypoint(to))?))
     }
 
-    /// The line from a cell by some waypoints, and on to another cell. `are_linked` says that an open
-    /// link leads from each to the next.
+    /// The route from a cell through a sequence of waypoints, and then on to `to` if that is given.
     pub(super) fn along(
         &mut self,
         from: Cell,
-        (sequence, are_linked): (&[WaypointId], bool),
+        sequence: &[WaypointId],
+        legs: Legs,
         to: Option<Cell>,
         profile: Profile,
     ) -> Result<Itinerary, Reason> {
         let (mut route, graph) = (Itinerary::starting(from), self.navigator.graph());
         for &id in sequence {
             let (cell, is_link) = (graph.cell(id), !route.stops.is_empty());
-            if is_link && are_linked && profile.size == 1 {
+            if is_link && legs == Legs::Linked && profile.size == 1 {
                 route
                     .path
                     .extend(Some(cell.into()).filter(|point| route.path.last() != Some(point)));
@@ -170,7 +182,7 @@ impl Router<'_> {
         let grid = finder.grid();
         let is_cheapest = || {
             let least = grid.fixed_point().to_f64(grid.least_costs().between(from, to));
-            grid.hops().is_empty() && grid.leg_cost(from, to) <= least + 1e-9
+            grid.hops().is_empty() && grid.leg_cost(from, to) <= least + COST_SLACK
         };
         if (is_link || is_cheapest()) && grid.can_walk(from, to) {
             route.path.push(to.into());

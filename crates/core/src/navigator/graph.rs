@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Navigator, Profile};
 use crate::grid::Cell;
+use crate::level::WaypointSpec;
 use crate::waypoints::{Graph, Link, Room, Waypoint, WaypointId};
 
 const FEWER: &str = "write fewer waypoints or rooms, or list the links under [links]";
@@ -56,6 +57,11 @@ impl Navigator {
     /// The waypoint of an id. One from another navigator, or from before an edit, may have none.
     pub fn waypoint(&self, id: WaypointId) -> Option<&Waypoint> {
         self.waypoints().get(id.index())
+    }
+
+    /// The settings of a waypoint, if it is one that the author has written.
+    pub(crate) fn written_waypoint(&self, id: WaypointId) -> Option<&WaypointSpec> {
+        self.level.settings().waypoints.get(id.index())
     }
 
     /// The cells at which a link starts and ends, unless it is another level's.
@@ -125,8 +131,7 @@ impl Navigator {
     /// The current id of the waypoint that had this id and cell before some edits, unless it has gone.
     pub(crate) fn waypoint_again(&self, id: WaypointId, cell: Cell) -> Option<WaypointId> {
         let has_it = |graph: &Graph| graph.at(cell).contains(&id);
-        let is_listed =
-            self.level.settings().waypoints.get(id.index()).is_some_and(|it| it.at == cell);
+        let is_listed = self.written_waypoint(id).is_some_and(|it| it.at == cell);
         if is_listed || has_it(&self.layout().graph) || has_it(self.graph()) {
             return Some(id);
         }

@@ -220,6 +220,11 @@ impl Itinerary {
             .filter(|_| !self.reason.as_ref().is_some_and(Reason::is_undecided))
     }
 
+    /// All the keys that it takes.
+    pub(crate) fn keys_taken(&self) -> Keys {
+        self.keys.iter().map(|&(_, keys)| keys).collect()
+    }
+
     /// The waypoints that a table route or a walk goes by.
     pub(crate) fn waypoints(&self) -> impl ExactSizeIterator<Item = WaypointId> {
         self.stops.iter().map(|&(_, id)| id)

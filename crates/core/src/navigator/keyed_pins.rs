@@ -2,6 +2,7 @@
 //!
 //! Every other sequence is walked with one set of keys, and [`AgentGraph::sequence`] gives those.
 
+use super::by_graph::Legs;
 use super::graph_cache::EntryLine;
 use super::{AgentGraph, Itinerary, Router, Routing, Trip};
 use crate::waypoints::WaypointId;
@@ -28,7 +29,7 @@ impl Router<'_> {
             let (from, to) =
                 (route.path.last()?.cell(), (index + 1 == legs.len()).then_some(trip.to));
             let profile = graph.profile.with_size(options.profile.size);
-            route = route.then(self.along(from, (sequence, true), to, profile).ok()?);
+            route = route.then(self.along(from, sequence, Legs::Linked, to, profile).ok()?);
         }
         route.cost += route.turn_costs(navigator.grid(), options);
         Some(Itinerary { table_entry: Some(rooms).filter(|(from, to)| from != to), ..route })

@@ -7,11 +7,21 @@ use super::{Itinerary, Profile, Reason, Router, Routing, Trip};
 use crate::grid::{Cell, Grid, Keys};
 use crate::search::{KeySearch, Outcome, Path, corners, milestones, smooth};
 
+/// Costs that differ by less than this are equal but for rounding.
+const COST_SLACK: f64 = 1e-6;
+
 /// A stretch of a path, by the indices of its ends, and the profile that it is walked with.
 struct Leg {
     start: usize,
     end: usize,
     profile: Profile,
+}
+
+/// The first leg of a trip, with the cell that it ends on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FirstLeg {
+    OnFoot(Cell),
+    Portal(Cell),
 }
 
 impl Router<'_> {
@@ -47,18 +57,19 @@ impl Router<'_> {
         self.query(profile, |query| query.search_keys(search, via, to))
     }
 
-    /// Where the first leg of a trip ends, and whether that leg is through a portal.
+    /// The first leg of a trip, or why the trip can't be made.
     pub(crate) fn first_leg(
         &mut self,
         trip: Trip,
         via: &[Cell],
         options: Routing,
-    ) -> Result<(Cell, bool), Reason> {
+    ) -> Result<FirstLeg, Reason> {
         let path = self
             .path_or_failure(trip, via, options)
             .map_err(|route| route.reason.unwrap_or(Reason::OverLimit))?;
         let end = legs(self.finder(options.profile).grid(), &path, via, options)[0].end;
-        Ok((path.cells()[end], path.portals().first() == Some(&0)))
+        let (end, is_portal) = (path.cells()[end], path.portals().first() == Some(&0));
+        Ok(if is_portal { FirstLeg::Portal(end) } else { FirstLeg::OnFoot(end) })
     }
 
     fn path_or_failure(
@@ -119,7 +130,7 @@ impl Router<'_> {
         route.cost += route.turn_costs(self.navigator.grid(), options);
         // A smoothed line can cost more than the steps: it can't express taking a portal to an
         // adjacent cell, which a path may do to save a turn.
-        if is_by_search && route.cost > in_steps.cost + 1e-6 { in_steps } else { route }
+        if is_by_search && route.cost > in_steps.cost + COST_SLACK { in_steps } else { route }
     }
 }
 

@@ -54,6 +54,7 @@ pub(crate) use change::{Change, Extent};
 pub(crate) use finders::Finder;
 pub use graph::TooMany;
 pub(crate) use itinerary::{Itinerary, Routing, Trip};
+pub(crate) use legs::FirstLeg;
 pub use lookups::{Lookups, Stop, StopRoute};
 pub(crate) use memory::Memory;
 pub use overview::{AgentRow, LinkRow, Overview, PortalRow, RoomRow};

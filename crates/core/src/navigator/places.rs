@@ -82,11 +82,11 @@ impl Navigator {
         let agent = self.level.settings().agents.iter().find(|agent| agent.name == name);
         let of_game =
             || self.level.game().filter(|_| name == AgentSpec::YOU)?.starts.first().copied();
-        agent.map(|agent| self.start_of(agent.at.as_ref())).or_else(of_game)
+        agent.map(|agent| self.start_of(agent)).or_else(of_game)
     }
 
-    /// The cell that an agent starts on, given its `at`.
-    pub(crate) fn start_of(&self, at: Option<&Place>) -> Cell {
+    /// The cell that an agent starts on: its `at`, or else a default for the level.
+    pub(crate) fn start_of(&self, agent: &AgentSpec) -> Cell {
         /// On a grid with more cells than this, finding the rooms takes too long just to place an
         /// agent that has no `at`.
         const LARGE_GRID: usize = 512 * 512;
@@ -102,7 +102,7 @@ impl Navigator {
             start.or_else(found_room).or_else(first_waypoint)
         };
         let middle = Cell::new(size.width() / 2, size.height() / 2);
-        at.map_or_else(by_default, |place| self.find_place(place)).unwrap_or(middle)
+        agent.at.as_ref().map_or_else(by_default, |place| self.find_place(place)).unwrap_or(middle)
     }
 
     /// The cell of a place. Unlike [`locate`](Self::locate), it builds no error message and does

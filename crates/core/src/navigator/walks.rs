@@ -6,6 +6,7 @@ use pathfinding::prelude::bfs_reach;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::by_graph::Legs;
 use super::{AgentGraph, Itinerary, Reason, Router, Routing, Trip};
 use crate::search::Outcome;
 use crate::waypoints::{Link, WaypointId, draw};
@@ -28,7 +29,7 @@ impl Router<'_> {
             Ok(Itinerary {
                 outcome,
                 reason,
-                ..self.along(trip.from, (&sequence, true), end, profile)?
+                ..self.along(trip.from, &sequence, Legs::Linked, end, profile)?
             })
         });
         route.unwrap_or_else(|reason| self.unreachable(trip, profile, reason))

@@ -47,7 +47,7 @@ stored! { enum Finish { Arrival, Stuck(reason), Rest(reason) } }
 pub(super) struct Stop {
     pub(super) point: Point,
     /// The waypoint that is reached here, if any.
-    pub(super) mark: Option<Mark>,
+    pub(super) mark: Option<WaypointRef>,
     /// The ticks to wait there.
     pub(super) pause: u32,
     pub(super) intercept: Intercept,
@@ -70,24 +70,28 @@ stored! { struct Passage { from, length } }
 
 /// A waypoint, remembered with its cell since an edit elsewhere may give it another id.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Mark(pub(super) WaypointId, pub(super) Cell);
+pub(super) struct WaypointRef {
+    /// The id when this was made. [`current_id`](Self::current_id) allows for later edits.
+    pub(super) id: WaypointId,
+    pub(super) cell: Cell,
+}
 
-impl Stored for Mark {
+impl Stored for WaypointRef {
     type Schema = (WaypointId, Cell);
 
     fn save(&self) -> Self::Schema {
-        (self.0, self.1)
+        (self.id, self.cell)
     }
 
     fn load(&(id, cell): &Self::Schema) -> Self {
-        Self(id, cell)
+        Self { id, cell }
     }
 }
 
-impl Mark {
+impl WaypointRef {
     /// The waypoint's current id, unless it has gone.
-    pub(super) fn id(self, navigator: &Navigator) -> Option<WaypointId> {
-        navigator.waypoint_again(self.0, self.1)
+    pub(super) fn current_id(self, navigator: &Navigator) -> Option<WaypointId> {
+        navigator.waypoint_again(self.id, self.cell)
     }
 }
 
@@ -123,8 +127,8 @@ impl Stop {
     }
 
     /// A stop for a waypoint, with its pause and its sway.
-    pub(super) fn for_waypoint(cx: &Context<'_>, point: Point, mark: Mark) -> Self {
-        let written = cx.navigator.level().settings().waypoints.get(mark.0.index());
+    pub(super) fn for_waypoint(cx: &Context<'_>, point: Point, mark: WaypointRef) -> Self {
+        let written = cx.navigator.written_waypoint(mark.id);
         let pause = ticks(written.map_or(0.0, |waypoint| waypoint.pause).max(cx.spec.pause));
         let sways =
             written.is_some_and(|waypoint| waypoint.sways() && point == cx.centre(waypoint.at));
@@ -156,7 +160,7 @@ pub(super) fn along_route(cx: &Context<'_>, from: Point, route: &Itinerary) -> V
         let points = path[range.clone()].iter().map(|&point| grid.geometry().to_plane(point));
         let mut stops: Vec<_> = points.map(Stop::at).collect();
         for &(index, id) in route.stops.iter().filter(|stop| range.contains(&stop.0)) {
-            let mark = Mark(id, cx.navigator.graph().cell(id));
+            let mark = WaypointRef { id, cell: cx.navigator.graph().cell(id) };
             let stop = &mut stops[index - range.start];
             *stop = Stop::for_waypoint(cx, stop.point, mark);
         }
@@ -222,6 +226,8 @@ pub(super) fn mark_end(cx: &Context<'_>, stops: &mut [Stop], place: &Place, cell
     if let Some(last) = stops.last_mut().filter(|last| last.mark.is_none()) {
         let id = place.name().and_then(|_| cx.navigator.waypoint_id_at(cell));
         let centre = cx.centre(cell);
-        *last = id.map_or(Stop::at(centre), |id| Stop::for_waypoint(cx, centre, Mark(id, cell)));
+        *last = id.map_or(Stop::at(centre), |id| {
+            Stop::for_waypoint(cx, centre, WaypointRef { id, cell })
+        });
     }
 }

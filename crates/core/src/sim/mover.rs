@@ -14,6 +14,9 @@ use crate::level::AgentSpec;
 
 /// Makes up for rounding, so that a whole number of strides is never a hair short.
 const SLACK: f64 = 1e-9;
+/// Far more than [`SLACK`], so that the shortcut by `free_run` is never taken for a stride that
+/// would reach its stop.
+const FREE_RUN_MARGIN: f64 = 1e-6;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Mover {
@@ -111,7 +114,7 @@ impl Mover {
 
     /// Whether it is known to be on its way to a stop that is more than a distance off.
     pub(super) fn is_far_from_stop(&self, distance: f64) -> bool {
-        self.free_run > distance + 1e-6
+        self.free_run > distance + FREE_RUN_MARGIN
     }
 
     /// Whether the course is incomplete and would be used up within `distance`, with no wait on the
@@ -271,7 +274,7 @@ impl Mover {
                 return None;
             }
             self.stops.pop_front();
-            if let Some(id) = stop.mark.and_then(|mark| mark.id(cx.navigator)) {
+            if let Some(id) = stop.mark.and_then(|mark| mark.current_id(cx.navigator)) {
                 cx.report(EventKind::Waypoint(id));
             }
             self.pause = stop.pause;

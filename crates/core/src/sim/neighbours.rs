@@ -12,6 +12,8 @@ const LEAST_SEPARATION: f64 = 0.8;
 const MOST_ON_A_CELL: u8 = 3;
 /// The widest square of cells that a big agent stands on or claims.
 const WIDEST: usize = 8;
+/// The spacing for a [`Bodies`] index of agents, which works best at about a large body's width.
+pub(super) const BODY_SPACING: f64 = 2.0;
 
 #[derive(Debug)]
 pub(super) struct Neighbours {
@@ -28,7 +30,7 @@ pub(super) struct Neighbours {
 impl Default for Neighbours {
     fn default() -> Self {
         Self {
-            bodies: Bodies::new(2.0),
+            bodies: Bodies::new(BODY_SPACING),
             ids: Vec::new(),
             counts: FxHashMap::default(),
             standing: FxHashSet::default(),

@@ -18,6 +18,10 @@ const BUDGET: usize = 100_000;
 const MOST_OWED: i32 = 5000;
 /// The most nodes that the allowance for replanning can hold.
 const MOST_SAVED: i32 = 100_000;
+/// The nodes that every tick adds to the allowance for replanning.
+const REFILL_PER_TICK: i32 = 200;
+/// A tick adds one more node to the allowance for every this many agents.
+const AGENTS_PER_REFILL_NODE: i32 = 16;
 /// On a grid with more cells than this, one A* search could take longer than a tick.
 const LARGE_GRID: usize = 512 * 512;
 /// The most quarries that have a distance field.
@@ -114,7 +118,8 @@ impl Planner {
     /// Adds to the allowance for replanning a small share of what a tick with this many agents
     /// costs anyway.
     pub(super) fn refill_allowance(&mut self, agents: usize) {
-        self.allowance = MOST_SAVED.min(self.allowance.saturating_add(200 + agents as i32 / 16));
+        let refill = REFILL_PER_TICK + agents as i32 / AGENTS_PER_REFILL_NODE;
+        self.allowance = MOST_SAVED.min(self.allowance.saturating_add(refill));
     }
 
     pub(super) const fn budget(&self) -> usize {

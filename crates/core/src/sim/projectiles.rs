@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use super::mover::is_near_grid;
+use super::neighbours::BODY_SPACING;
 use super::schema::stored;
 use super::time::seconds;
 use super::{Agent, Event, EventKind};
@@ -111,7 +112,7 @@ impl Projectiles {
         tick: u64,
         events: &mut Vec<Event>,
     ) {
-        let mut targets = Bodies::new(2.0);
+        let mut targets = Bodies::new(BODY_SPACING);
         for quarry in self.shots.iter().map(|shot| shot.quarry).collect::<BTreeSet<_>>() {
             let radius = agents[quarry].spec().size as f64 / 2.0;
             let centre = agents[quarry].point() + Point::new(radius - 0.5, radius - 0.5);

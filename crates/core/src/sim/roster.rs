@@ -60,7 +60,7 @@ impl Roster {
         seed: u64,
     ) {
         let spec = extra.spec(navigator);
-        let start = navigator.start_of(spec.at.as_ref());
+        let start = navigator.start_of(&spec);
         let actor = Actor::new(&spec, navigator.grid(), start, agents.len(), seed);
         agents.push(Agent::new(spec, actor));
         self.extras.push(extra);
@@ -95,8 +95,7 @@ impl Roster {
 
         let mut cells = HashMap::new();
         for (index, (spec, before)) in specs.iter().zip(before).enumerate() {
-            let start =
-                *cells.entry(&spec.at).or_insert_with(|| navigator.start_of(spec.at.as_ref()));
+            let start = *cells.entry(&spec.at).or_insert_with(|| navigator.start_of(spec));
             let actor = match before {
                 Some((agent, old_start)) => {
                     // A start also moves when a wall is painted on it, and when that is undone.

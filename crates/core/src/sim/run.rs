@@ -66,6 +66,8 @@ impl Run {
 /// Whether a loaded run refers only to agents, waypoints and cells that exist, so that it is safe
 /// to continue.
 fn is_valid(shared: &Shared, actors: &[Actor], navigator: &Navigator) -> bool {
+    /// Far beyond any real run. Below it, a tick is exact as an `f64` and can't overflow.
+    const TICK_LIMIT: u64 = 1 << 53;
     let count = actors.len();
     let is_known = |agent| Some(agent).filter(|&agent| agent < count);
     let mut known = shared.clone();
@@ -77,7 +79,7 @@ fn is_valid(shared: &Shared, actors: &[Actor], navigator: &Navigator) -> bool {
         EventKind::Waypoint(id) => id.index() < navigator.waypoints().len(),
         _ => true,
     };
-    (1..1 << 53).contains(&shared.tick)
+    (1..TICK_LIMIT).contains(&shared.tick)
         && count > 0
         && !has_unknown_agents
         && shared.planner.is_valid(count)

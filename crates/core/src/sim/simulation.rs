@@ -346,7 +346,7 @@ impl Sim {
 
     /// Where a waypoint is now, which differs from its cell if it sways.
     pub fn waypoint_position(&self, id: WaypointId) -> Point {
-        match self.navigator().level().settings().waypoints.get(id.index()) {
+        match self.navigator().written_waypoint(id) {
             Some(written) if written.sways() => {
                 let grid = self.navigator.grid();
                 grid.geometry().to_cells(sway::position(grid, written, self.ticks()))

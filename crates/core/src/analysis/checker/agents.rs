@@ -6,7 +6,7 @@ use pathfinding::prelude::bfs_reach;
 
 use super::finding::{Code, Findings};
 use crate::analysis::rounds::{first_stop, keys_on_leg, two_laps};
-use crate::grid::{Cell, Diagonals, Keys, Regions};
+use crate::grid::{Cell, Diagonals, Regions};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Navigator, Profile, Reason, Router, Routing};
 use crate::sim::{Sim, State};
@@ -75,7 +75,7 @@ struct Checker<'a, 'n, 'f> {
 impl Checker<'_, '_, '_> {
     /// The cell that a run puts an agent on.
     fn start(&mut self, agent: &AgentSpec) -> Cell {
-        let start = self.navigator.start_of(agent.at.as_ref());
+        let start = self.navigator.start_of(agent);
         let profile = self.navigator.profile_of(agent);
         let finder = self.navigator.finder(profile);
         let grid = finder.grid();
@@ -168,8 +168,7 @@ impl Checker<'_, '_, '_> {
             self.report(agent, &format!("{what}, {goal}{how}{by_way}"), trip.to, reason);
             return None;
         }
-        let found: Keys = route.keys.iter().map(|key| key.1).collect();
-        let useful = found & self.navigator.grid().needs().all();
+        let useful = route.keys_taken() & self.navigator.grid().needs().all();
         let end = (trip.to, profile.gaining(useful));
         self.possible_trips.insert(request, end);
         Some(end)

@@ -100,7 +100,7 @@ fn of_playtest(
     mut playtest: impl FnMut(Option<u64>) -> Result<Rc<Playtest>, PlaytestError>,
 ) -> Result<Option<Unmet>, PlaytestError> {
     let start = |playtest: &Playtest| {
-        navigator.start_of(navigator.level().settings().agents[playtest.player].at.as_ref())
+        navigator.start_of(&navigator.level().settings().agents[playtest.player])
     };
     if let Some(wanted) = expected.unseen {
         let ticks = |seconds| (seconds * f64::from(Sim::TICKS_PER_SECOND) + SLACK) as u64;

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use super::finding::{Code, Findings};
 use super::reachable::{Reachable, what_is_at};
-use crate::analysis::rounds::with_every_key;
 use crate::grid::{Cell, Keys, Kind, Regions};
 use crate::level::Game;
 use crate::navigator::{Navigator, Profile, Reason};
@@ -15,7 +14,7 @@ use crate::waypoints::{is_found_name, is_found_waypoint_name};
 /// rooms are told by their names, so it makes no difference whether found rooms have been written
 /// out.
 pub(super) fn rooms(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
-    let finder = navigator.finder(with_every_key(navigator, Profile::PLAIN));
+    let finder = navigator.finder(navigator.with_every_key(Profile::PLAIN));
     let (open, home) = (finder.grid(), reachable.home);
     // A cell that bars every side, as a copy of a game's door does, is not meant to be reached.
     let is_missed = |cell| !reachable.has(cell) && !open.tile(cell).bars_all_sides();

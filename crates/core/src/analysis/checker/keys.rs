@@ -30,7 +30,7 @@ pub(super) fn check(navigator: &Navigator, reachable: &Reachable, findings: &mut
         for key in &agent.keys {
             if (settings.legend.keys_named(&[key]) & needed).is_empty() && reported.insert(key) {
                 let message = format!("the key {key} that {} holds opens nothing", agent.name);
-                let start = navigator.start_of(agent.at.as_ref());
+                let start = navigator.start_of(agent);
                 findings.add(Code::UnusedKey, start, message, remedy);
             }
         }

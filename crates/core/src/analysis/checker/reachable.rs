@@ -36,7 +36,7 @@ impl Reachable {
         let (grid, agents) = (navigator.grid(), &navigator.level().settings().agents);
         let regions = Regions::of(grid);
         let lead = agents.iter().find(|agent| agent.name == AgentSpec::YOU).or(agents.first());
-        let start = lead.map(|agent| navigator.start_of(agent.at.as_ref()));
+        let start = lead.map(|agent| navigator.start_of(agent));
         let start = start.or_else(|| navigator.level().game()?.starts.first().copied());
         let first_room = || match navigator.level().game() {
             Some(_) => None,
@@ -68,7 +68,7 @@ impl Reachable {
         let mut known = HashMap::from([(self.profile, vec![from_home.clone()])]);
         for agent in &navigator.level().settings().agents {
             let profile = navigator.profile_of(agent).with_size(1);
-            let start = navigator.start_of(agent.at.as_ref());
+            let start = navigator.start_of(agent);
             let alike = known.entry(profile).or_default();
             if !size.contains(start) || alike.iter().any(|reached| reached.get(start)) {
                 continue;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::finding::{Code, Findings};
 use super::reachable::{Reachable, what_is_at};
 use super::walkers::usable;
-use crate::analysis::rounds::{first_stop, in_the_long_run, with_every_key};
+use crate::analysis::rounds::{first_stop, in_the_long_run};
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{AgentGraph, Navigator, Profile, Reason, Routing, Trip};
 use crate::waypoints::{Link, Waypoint, is_found_waypoint_name};
@@ -37,9 +37,9 @@ pub(super) fn links(navigator: &Navigator, reachable: &Reachable, findings: &mut
         return;
     }
     let open_to = |profile: Profile| {
-        navigator.finder(with_every_key(navigator, profile).with_size(1).past_locks())
+        navigator.finder(navigator.with_every_key(profile).with_size(1).past_locks())
     };
-    let plain = navigator.finder(with_every_key(navigator, Profile::PLAIN));
+    let plain = navigator.finder(navigator.with_every_key(Profile::PLAIN));
     let open = plain.grid().unlocked();
     let suits_some = |from, to| {
         let mut profiles = reachable.own_costs.iter().map(|agent| navigator.profile_of(agent));
@@ -73,7 +73,7 @@ pub(super) fn table(
     let is_open = |link: &Link| link.blocked_at.is_none();
     let rooms = || navigator.rooms().iter().filter(|room| reachable.has(room.cell));
     let Some(hub) = rooms().next() else { return };
-    let (profile, mut work) = (with_every_key(navigator, Profile::PLAIN), 0);
+    let (profile, mut work) = (navigator.with_every_key(Profile::PLAIN), 0);
     let graph = usable(navigator, links, profile, is_open);
     let [outward, inward] = [&graph, &graph.reversed()].map(|it| it.reach([hub.waypoint.index()]));
     let unchecked = "whether the table has every route";
@@ -188,7 +188,7 @@ fn walked(navigator: &Navigator) -> Vec<bool> {
     let agents = navigator.level().settings().agents.iter();
     let starts: HashSet<_> = agents
         .filter(|agent| agent.mode == Mode::Walk)
-        .map(|it| (navigator.start_of(it.at.as_ref()), navigator.profile_of(it).with_size(1)))
+        .map(|it| (navigator.start_of(it), navigator.profile_of(it).with_size(1)))
         .collect();
     let mut is_walked = vec![false; navigator.waypoints().len()];
     let mut done = HashSet::new();

@@ -69,7 +69,7 @@ fn groups(navigator: &Navigator) -> Vec<Group<'_>> {
             groups.push(Group { profile, stops, members: Vec::new() });
             groups.len() - 1
         });
-        groups[number].members.push((agent, navigator.start_of(agent.at.as_ref())));
+        groups[number].members.push((agent, navigator.start_of(agent)));
     }
     groups
 }

@@ -3,7 +3,7 @@
 use super::digraph::Digraph;
 use super::finding::{Code, Findings};
 use super::reachable::Reachable;
-use crate::analysis::rounds::{first_stop, in_the_long_run, with_every_key};
+use crate::analysis::rounds::{first_stop, in_the_long_run};
 use crate::level::{Mode, listing};
 use crate::navigator::{AgentGraph, Navigator, Profile};
 use crate::search::DistanceField;
@@ -16,9 +16,9 @@ pub(super) fn check(
     findings: &mut Findings<'_>,
 ) {
     let walker = navigator.level().settings().agents.iter().find(|agent| agent.mode == Mode::Walk);
-    let start = walker.map_or(reachable.home, |walker| navigator.start_of(walker.at.as_ref()));
+    let start = walker.map_or(reachable.home, |walker| navigator.start_of(walker));
     let profile = walker.map_or_else(
-        || with_every_key(navigator, Profile::PLAIN),
+        || navigator.with_every_key(Profile::PLAIN),
         |walker| navigator.profile_of(walker).with_size(1),
     );
     let Some((first, profile)) = navigator.with_router(|it| first_stop(it, start, profile)) else {

@@ -114,7 +114,7 @@ fn has_constant_lap(sim: &Sim, agent: &Agent) -> bool {
     let (navigator, spec) = (sim.navigator(), agent.spec());
     let sways = |place: &Place| {
         let id = navigator.find_place(place).and_then(|cell| navigator.waypoint_id_at(cell));
-        let written = id.and_then(|id| navigator.level().settings().waypoints.get(id.index()));
+        let written = id.and_then(|id| navigator.written_waypoint(id));
         written.is_some_and(crate::level::WaypointSpec::sways)
     };
     spec.swing.amount == 0.0 && !spec.patrol.iter().filter(|it| it.name().is_some()).any(sways)

@@ -8,6 +8,8 @@ use super::{Playtest, PlaytestError, Tightest, UnseenRun};
 use crate::grid::Point;
 
 const MOST_MARGIN: Moment = Playtest::MOST_MARGIN as Moment;
+/// The first round of [`widest`] may use one in this many parts of the spare time.
+const SPARE_TIME_PARTS: Moment = 8;
 
 impl<'a> Tester<'a> {
     /// Adds to a report the run with the widest margin of those that are won before `end`.
@@ -75,7 +77,7 @@ struct Widest {
 /// allows only part of the spare time, and if more time does not help, a single search shows that.
 fn widest(mut search: Search<'_, '_>, most: Moment, fastest: Moment) -> Widest {
     let (mut widest, end) = (Widest { margin: 0, plan: None, is_sure: true }, search.pace.end());
-    for before in [fastest + (end - fastest).div_ceil(8), end] {
+    for before in [fastest + (end - fastest).div_ceil(SPARE_TIME_PARTS), end] {
         let mut too_wide = most + 1;
         search.before = Some(before);
         search.margin = if before < end { most } else { widest.margin + 1 };

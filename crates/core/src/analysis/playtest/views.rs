@@ -11,8 +11,15 @@ use crate::sim::{Agent, Eye, Sim};
 /// The indices of the cells that a guard sees, in order.
 pub(super) type View = Rc<[u32]>;
 
-/// All that a view depends on but bodies: the guard's cell, its gaze, and the bits of its cone and range.
-type Pose = (Cell, [i32; 2], [u64; 2]);
+/// All that a guard's view depends on, apart from other bodies.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Pose {
+    cell: Cell,
+    /// The direction of its gaze, normalised and rounded.
+    gaze: [i32; 2],
+    /// The bits of the two floats.
+    cone_and_range: [u64; 2],
+}
 
 /// A view with no body in the way, and a box round all its lines of sight.
 type OpenView = (View, Area);
@@ -26,7 +33,11 @@ pub(super) struct Bytes {
 }
 
 /// A guard's last pose, and the bodies that were near enough to be in the way.
-pub(super) struct LastLook(Pose, OpenView, Vec<Area>);
+pub(super) struct LastLook {
+    pose: Pose,
+    open: OpenView,
+    bodies: Vec<Area>,
+}
 
 /// Keeps the view from each pose, since guards come back to the same ones.
 pub(super) struct Views<'a> {
@@ -53,7 +64,7 @@ impl<'a> Views<'a> {
         let own = guard.footprint(grid);
         let now = pose(guard, (own.first, None));
         let (open, old_bodies) = match last.take() {
-            Some(LastLook(pose, open, bodies)) if pose == now => (open, Some(bodies)),
+            Some(LastLook { pose, open, bodies }) if pose == now => (open, Some(bodies)),
             _ => (self.open_view(guard, (own.first, None), bytes), None),
         };
         let near = bodies_within(open.1, bodies, own);
@@ -62,7 +73,7 @@ impl<'a> Views<'a> {
         if passed.peek().is_none() {
             let is_new = old_bodies.as_ref() != Some(&near);
             let view = is_new.then(|| past_bodies(grid, &open.0, own.first, own, &near));
-            *last = Some(LastLook(now, open, near));
+            *last = Some(LastLook { pose: now, open, bodies: near });
             return view;
         }
         // What it saw in passing is gone by the next tick, so this look is not kept.
@@ -104,7 +115,8 @@ fn pose(guard: &Agent, (cell, heading): Eye) -> Pose {
     let gaze = if spec.cone < 360.0 { guard.gaze(heading) } else { Point::new(1.0, 0.0) };
     let scale = PARTS / gaze.length();
     let gaze = [gaze.x, gaze.y].map(|part| (part * scale + 0.5) as i32);
-    (cell, gaze, [spec.cone, spec.sight.unwrap_or(f64::INFINITY)].map(f64::to_bits))
+    let cone_and_range = [spec.cone, spec.sight.unwrap_or(f64::INFINITY)].map(f64::to_bits);
+    Pose { cell, gaze, cone_and_range }
 }
 
 /// The bodies other than a guard's own that reach into a box.

@@ -12,4 +12,5 @@ mod tables;
 mod work;
 
 pub use stops::Stop;
+pub(super) use tables::Effort;
 pub use tables::{Lookups, StopRoute};

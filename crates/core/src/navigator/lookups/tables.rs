@@ -52,13 +52,22 @@ pub struct StopRoute {
     pub way: Option<(Vec<usize>, f64)>,
 }
 
+/// How much work goes into a set of [`Lookups`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::navigator) enum Effort {
+    /// No `routes` are made, and only the trips that start on a waypoint are shortened.
+    Quick,
+    /// `routes` are made and trips from every cell are shortened, within the limits on size.
+    Thorough,
+}
+
 impl<'a> Lookups<'a> {
-    /// Unless they are to be thorough, they have no routes, and only trips from waypoints are shortened.
     pub(in crate::navigator) fn of(
         navigator: &'a Navigator,
         agent: Option<&AgentSpec>,
-        is_thorough: bool,
+        effort: Effort,
     ) -> Result<Self, TooMany> {
+        let is_thorough = effort == Effort::Thorough;
         let profile = agent.map_or(Profile::PLAIN, |agent| navigator.profile_of(agent));
         let (rooms, area) = (navigator.rooms(), navigator.grid().size().area());
         if area > MOST_CELLS {

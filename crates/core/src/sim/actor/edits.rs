@@ -65,7 +65,7 @@ impl Actor {
                     || self.inventory.via(cx.spec).iter().any(is_named)
                     || self.orders.routing() == Mode::Table
             }
-            (None, Progress::Underway) => marks.any(|mark| mark.id(cx.navigator).is_none()),
+            (None, Progress::Underway) => marks.any(|mark| mark.current_id(cx.navigator).is_none()),
             _ => false,
         }
     }

@@ -4,7 +4,7 @@
 use crate::grid::{Cell, Grid, Point, Size};
 use crate::level::{self, AgentSpec, Mode, Place};
 use crate::motion::{Body, Obstacles, Potential, Shape, Step, linear_path};
-use crate::navigator::{Reason, STEERING_STEP};
+use crate::navigator::{FirstLeg, Reason, STEERING_STEP};
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Stop, mark_end};
 use crate::sim::mover::Mover;
@@ -62,11 +62,11 @@ impl Steering {
                 return Intent::Wait;
             }
             match cx.router().first_leg(trip, &via, options) {
-                Ok((exit, true)) => {
+                Ok(FirstLeg::Portal(exit)) => {
                     let stop = Stop::through(cx.finder().grid(), trip.from, exit);
                     return Intent::Go(vec![stop], None);
                 }
-                Ok((end, false)) => {
+                Ok(FirstLeg::OnFoot(end)) => {
                     self.aim = Some((end, end == trip.to && via.iter().all(|&it| it == end)));
                 }
                 Err(reason) => return Intent::GiveUp(reason),

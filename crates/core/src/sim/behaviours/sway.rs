@@ -55,9 +55,8 @@ pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Inten
     if next.intercept != Intercept::Open {
         return Intent::Wait;
     }
-    let id = next.mark.and_then(|mark| mark.id(cx.navigator));
-    let written = &cx.navigator.level().settings().waypoints;
-    let Some(waypoint) = id.and_then(|id| written.get(id.index())) else {
+    let id = next.mark.and_then(|mark| mark.current_id(cx.navigator));
+    let Some(waypoint) = id.and_then(|id| cx.navigator.written_waypoint(id)) else {
         return Intent::Detour(1, vec![Stop { intercept: Intercept::None, ..next }]);
     };
     let middle = Stop { is_mandatory: next.is_mandatory, ..Stop::at(next.point) };

@@ -4,7 +4,7 @@ use rand::Rng;
 
 use crate::navigator::Reason;
 use crate::sim::context::Context;
-use crate::sim::course::{Finish, Intent, Mark, Stop, leg};
+use crate::sim::course::{Finish, Intent, Stop, WaypointRef, leg};
 use crate::sim::mover::Mover;
 use crate::sim::schema::stored;
 use crate::waypoints::{WaypointId, draw};
@@ -12,7 +12,7 @@ use crate::waypoints::{WaypointId, draw};
 #[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Walk {
     /// The waypoint that the course ends at.
-    at: Option<Mark>,
+    at: Option<WaypointRef>,
     pub(in crate::sim) last_draw: Option<Draw>,
 }
 
@@ -38,13 +38,13 @@ impl Walk {
         rng: &mut impl Rng,
     ) -> Intent {
         let (here, profile) = (cx.footing(mover.end()), cx.profile());
-        let Some(at) = self.at.and_then(|mark| mark.id(cx.navigator)) else {
+        let Some(at) = self.at.and_then(|mark| mark.current_id(cx.navigator)) else {
             if cx.planner.budget() == 0 {
                 return Intent::Wait;
             }
             return match cx.router().nearest_waypoint(here, profile) {
                 Some(id) if mover.end() == cx.centre(cx.navigator.graph().cell(id)) => {
-                    self.at = Some(Mark(id, here));
+                    self.at = Some(WaypointRef { id, cell: here });
                     Intent::Go(Vec::new(), None)
                 }
                 Some(id) => self.go_to(mover, cx, id, None),
@@ -83,7 +83,7 @@ impl Walk {
         } else if cx.finder().grid().portal_cost(from, to).is_some() {
             stops.push(Stop::through(cx.finder().grid(), from, to));
         }
-        let mark = Mark(id, cell);
+        let mark = WaypointRef { id, cell };
         stops.push(Stop::for_waypoint(cx, cx.centre(to), mark));
         (self.at, self.last_draw) = (Some(mark), link.or(self.last_draw));
         Intent::Go(stops, None)
