@@ -151,7 +151,7 @@ pub struct PortalTaken {
 pub struct KeyTaken {
     /// The index in the path of the first point at which it is held.
     pub index: usize,
-    /// That point's cell, in its map's own coordinates.
+    /// The cell of the point at `index`, in its map's own coordinates.
     pub at: Cell,
     /// The key's name.
     pub name: String,

@@ -140,7 +140,7 @@ pub struct Finding {
     /// The map that it is in, if the level is a game's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub map: Option<String>,
-    /// That map's [title](Map::title).
+    /// The [title](Map::title) of the map that it is in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub map_title: Option<String>,
     /// Where to look, in that map's own coordinates.
