@@ -1,9 +1,10 @@
-//! The rules of the board as a file or the options give them, each of which may be left unsaid.
+//! The board's movement rules as a file or the options give them. Each rule may be left unset.
 
 use bungalow_core::grid::{Cells, Diagonals, Geometry, GeometryError, Pay};
 
 use crate::Problem;
 
+/// Overrides for a [`Geometry`]. A rule that is `None` leaves the geometry's own rule in place.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BoardRules {
     pub(crate) cells: Option<Cells>,
@@ -25,7 +26,7 @@ impl BoardRules {
         }
     }
 
-    /// These rules, and those of `other` where these are silent.
+    /// These rules, with each unset one taken from `other`.
     pub(crate) fn or(self, other: Self) -> Self {
         Self {
             cells: self.cells.or(other.cells),
@@ -35,7 +36,7 @@ impl BoardRules {
         }
     }
 
-    /// A board with these rules in place of its own.
+    /// `geometry` with the rules that are set here in place of its own.
     pub(crate) fn over(self, geometry: Geometry) -> Result<Geometry, GeometryError> {
         let cells = self.cells.unwrap_or(geometry.cells());
         if cells.is_hex() && (self.diagonals.is_some() || self.diagonal_cost.is_some()) {
@@ -49,7 +50,7 @@ impl BoardRules {
             .with_diagonal_cost(self.diagonal_cost.unwrap_or(geometry.diagonal_cost()))
     }
 
-    /// What to do about rules that make no sense.
+    /// The help text for an invalid combination of rules.
     pub(crate) const fn help(error: GeometryError) -> &'static str {
         match error {
             GeometryError::NoDiagonals(_) => "each of the six steps is 1 long",
@@ -57,7 +58,7 @@ impl BoardRules {
         }
     }
 
-    /// Each rule that is said, by its key in `[map]`.
+    /// Each rule that is set, as its key and value in `[map]`.
     pub(crate) fn keys(self) -> impl Iterator<Item = (&'static str, toml_edit::Value)> {
         let keys: [(_, Option<toml_edit::Value>); 4] = [
             ("cells", self.cells.map(|it| it.name().into())),

@@ -1,4 +1,5 @@
-//! Bytes to text with plain line ends, and back to bytes as they were.
+//! Decodes a file's bytes to text with LF line ends, and encodes edited text back in the file's own
+//! encoding and line ends.
 
 use std::borrow::Cow;
 
@@ -7,16 +8,18 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use super::Problem;
 
 const BOM: char = '\u{feff}';
-/// The usual two, and those that some word processors and mainframes use.
+/// LF and CR, then the Unicode line ends that some word processors and mainframes use.
 const LINE_ENDS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
+/// A file's text, which remembers its encoding and line ends for saving.
 #[derive(Clone, Debug)]
 pub(crate) struct Decoded<'a> {
     raw: Cow<'a, str>,
     encoding: &'static Encoding,
 }
 
-/// Maps have been saved in each of these, UTF-16 without a byte order mark included.
+/// Detects UTF-8, UTF-16 (with or without a byte order mark) or windows-1252. Maps have been saved
+/// in each of them.
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     match (Encoding::for_bom(bytes), bytes) {
         (Some((encoding, _)), _) => encoding,
@@ -39,12 +42,13 @@ impl<'a> Decoded<'a> {
         Ok(Self { raw, encoding })
     }
 
+    /// A note for the user if the encoding had to be guessed.
     pub(crate) fn note(&self) -> Option<String> {
         let note = "the file is not UTF-8, and was read as windows-1252; if it is in another encoding, save it as UTF-8";
         (self.encoding == WINDOWS_1252).then(|| note.to_owned())
     }
 
-    /// What lies between any byte order mark and any DOS end-of-file mark.
+    /// The text without any byte order mark or DOS end-of-file mark. Line ends are unchanged.
     pub(crate) fn body(&self) -> &str {
         self.raw.trim_start_matches(BOM).trim_end_matches('\u{1a}')
     }
@@ -59,7 +63,8 @@ impl<'a> Decoded<'a> {
             // Converting a file twice leaves CR CR LF, which is still one line end.
             let several = ["\r\n", "\r\r\n"].into_iter().find(|end| tail.starts_with(end));
             let (end, after) = tail.split_at(several.map_or(tail.ceil_char_boundary(1), str::len));
-            // In TOML that has the usual line ends, the others can only be part of a name.
+            // After a TOML header that ends in LF or CR, a Unicode line end can only be part of a
+            // name.
             if line.trim_start().starts_with('[') && end.is_ascii() {
                 ends = &LINE_ENDS[..2];
             }
@@ -79,7 +84,8 @@ impl<'a> Decoded<'a> {
             .collect()
     }
 
-    /// Another text in this one's encoding. Lines that can be matched up keep their own ends.
+    /// Encodes `text` as this file is encoded. A line that can be matched to one of the file's
+    /// keeps that line's ending.
     pub(crate) fn encode(&self, text: &str) -> Vec<u8> {
         let (old, new): (Vec<_>, Vec<_>) = (self.lines().collect(), text.split('\n').collect());
         let usual = old.first().map(|line| line.1).filter(|end| !end.is_empty()).unwrap_or("\n");
@@ -95,11 +101,11 @@ impl<'a> Decoded<'a> {
         }
         let wide = |bytes: fn(u16) -> [u8; 2]| raw.encode_utf16().flat_map(bytes).collect();
         match self.encoding.encode(&raw) {
-            // The library reads UTF-16, and does not write it.
+            // `encoding_rs` decodes UTF-16, but does not encode it.
             _ if self.encoding == UTF_16LE => wide(u16::to_le_bytes),
             _ if self.encoding == UTF_16BE => wide(u16::to_be_bytes),
             (bytes, _, false) => bytes.into_owned(),
-            // A name has a letter that the encoding lacks.
+            // The text has a character that the encoding lacks, so it is saved as UTF-8.
             (_, _, true) => raw.into_bytes(),
         }
     }

@@ -10,7 +10,7 @@ use bungalow_core::level::{Fault, LevelError, counted, listing, printable, quote
 use bungalow_core::navigator::TooMany;
 use unicode_width::UnicodeWidthChar;
 
-/// What most steps of reading give.
+/// The result of a reading step, which fails with one [`Problem`].
 pub(crate) type Result<T, E = Problem> = std::result::Result<T, E>;
 
 /// One thing wrong with a file.
@@ -23,7 +23,8 @@ pub struct Problem {
     place: Option<Box<Excerpt>>,
 }
 
-/// One answer to the question of what marks the walls. Several may be given together.
+/// A name in the file that could mark the walls, offered when the reader can't decide. Several may
+/// be chosen together.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WallChoice {
     pub(super) name: String,
@@ -33,13 +34,13 @@ pub struct WallChoice {
 }
 
 impl WallChoice {
-    /// What to give [`ReadOptions::walls`](super::ReadOptions::walls). It is as the file has it,
-    /// and may not be printable.
+    /// The name to give [`ReadOptions::walls`](super::ReadOptions::walls). It is as the file has
+    /// it, and may not be printable.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Whether its name speaks of walls or of blocking.
+    /// Whether the name suggests walls or blocking.
     pub const fn is_likely(&self) -> bool {
         self.is_likely
     }
@@ -49,12 +50,13 @@ impl WallChoice {
         self.size
     }
 
-    /// The cells that it blocks, in reading order. There are none if it makes only thin walls.
+    /// The cells that this choice blocks, in reading order. There are none if it makes only thin
+    /// walls.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.size.cells().zip(&self.is_blocked).filter_map(|(cell, is)| is.then_some(cell))
     }
 
-    /// How many cells it blocks.
+    /// How many cells this choice blocks.
     pub fn count(&self) -> usize {
         self.cells().count()
     }
@@ -66,16 +68,18 @@ struct Unknown {
     cell: String,
     count: usize,
     guess: Kind,
-    /// The flag that gives it that meaning, as a shell needs it.
+    /// The `--legend` flag that gives the cell the guessed meaning, quoted for a shell.
     flag: String,
 }
 
-/// Where a part of a text is in it.
+/// The byte range of `part` within `text`. `part` must be a slice of `text`.
 pub(super) fn span_of(text: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     start..start + part.len()
 }
 
+/// Where a problem is: its line and column from 1, the text shown round it, and the bytes of that
+/// text to underline.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Excerpt {
     line: usize,
@@ -85,10 +89,10 @@ struct Excerpt {
 }
 
 impl Problem {
-    /// The characters of a long line that are shown on either side of the place.
+    /// How many characters of a long line are shown on either side of the problem.
     const CONTEXT: usize = 48;
     const LONGEST_MESSAGE: usize = 400;
-    /// The most cells without a meaning that are asked about at once.
+    /// The most unknown glyphs or matrix cells that one error reports.
     pub(super) const MOST_UNKNOWN: usize = 200;
 
     #[cold]
@@ -103,8 +107,8 @@ impl Problem {
         }
     }
 
-    /// The question about a cell that has no meaning, with an answer that is ready to paste. `guess`
-    /// is what it most likely is, and `advice` what else could be done about it.
+    /// The problem of a cell that has no meaning, with a fix that is ready to paste. `guess` is the
+    /// cell's likeliest kind, and `advice` starts the help with any other remedy.
     pub(super) fn unknown_cell(
         cell: &str,
         count: usize,
@@ -132,7 +136,8 @@ impl Problem {
         Self { unknown: Some(Box::new(unknown)), ..Self::new(message, help) }
     }
 
-    /// The question of what marks the walls, with each answer ready to paste.
+    /// The problem of not knowing what marks the walls, with a `--walls` flag to paste for each
+    /// choice.
     pub(super) fn unknown_walls(message: &str, wall_choices: Vec<WallChoice>) -> Self {
         const LISTED: usize = 12;
         let mut help = match wall_choices.len() {
@@ -177,7 +182,8 @@ impl Problem {
         Self { place: Some(Box::new(Excerpt { line, column, text, marked })), ..self }
     }
 
-    /// The problem as one of another file, which its place does not lie in.
+    /// Turns a problem in `file` into one of the file that refers to it. The name and line move
+    /// into the message, since the excerpt is not from the file being reported.
     pub(super) fn in_file(self, file: &str) -> Self {
         let line = self.position().map(|(line, _)| format!(", line {line}")).unwrap_or_default();
         let message = format!("in {}{line}: {}", printable(file), self.message);
@@ -199,19 +205,20 @@ impl Problem {
         self.place.as_ref().map(|place| (place.line, place.column))
     }
 
-    /// The glyph, or a matrix's cell of several characters, if giving that a meaning would mend
-    /// it; and the kind that it most likely is.
-    /// [`ReadOptions::legend`](super::ReadOptions::legend) takes the answer.
+    /// If the problem is a glyph or a matrix's cell that has no meaning: its text, and its
+    /// likeliest kind. Pass them to [`ReadOptions::legend`](super::ReadOptions::legend) to accept
+    /// the guess.
     pub fn legend_guess(&self) -> Option<(&str, Kind)> {
         self.unknown.as_ref().map(|unknown| (unknown.cell.as_str(), unknown.guess))
     }
 
-    /// If saying what marks the walls would mend it, each thing that could, the likeliest first.
+    /// If the problem is that the walls are not known: each name that could mark them, the
+    /// likeliest first. It is empty for any other problem.
     pub fn wall_choices(&self) -> &[WallChoice] {
         &self.wall_choices
     }
 
-    /// Any problems about unknown glyphs as one, at the first of them.
+    /// Merges problems about unknown glyphs into one, which points at the first of them.
     fn together(problems: &[&Self]) -> Option<Self> {
         const NAMED: usize = 12;
         let [first, _, ..] = problems else { return problems.first().copied().cloned() };
@@ -231,7 +238,7 @@ impl Problem {
     }
 }
 
-/// A word that a shell passes on as it is.
+/// Quotes a word if a shell would otherwise change it.
 fn for_a_shell(word: &str) -> String {
     let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=.".contains(c));
     if is_plain && !word.starts_with('=') {
@@ -250,7 +257,8 @@ impl<P: Into<Problem>> From<P> for Problems {
     }
 }
 
-/// When saving, a problem can only be with a text that was read before, or has just been written.
+/// Saving reads back the old text and the new one. A problem in either means that the level can't
+/// be saved faithfully.
 impl From<Problems> for WriteError {
     fn from(_: Problems) -> Self {
         Self::Unfaithful
@@ -275,8 +283,8 @@ impl From<&Fault> for Problem {
     }
 }
 
-/// A file could not be read. It prints each problem with its line, as a compiler does, and all
-/// the glyphs that have no meaning as one.
+/// A file could not be read. It prints each problem with its line, as a compiler does. Glyphs that
+/// have no meaning are reported together, as one problem.
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]
 pub struct ReadError {
     file: String,
@@ -319,7 +327,8 @@ impl fmt::Display for ReadError {
             if !problem.help.is_empty() {
                 group = group.element(Severity::HELP.message(&problem.help));
             }
-            // The excerpt may be cut, so its place is given apart, which leaves an empty heading over it.
+            // The excerpt may be cut, so the line and column are given as a separate origin. The
+            // renderer then puts an empty `:::` heading over the snippet, which is removed here.
             let report = Renderer::plain().render(&[group]);
             let lines: Vec<_> = report.lines().filter(|line| line.trim() != ":::").collect();
             write!(f, "{}{}", if index > 0 { "\n\n" } else { "" }, lines.join("\n"))?;

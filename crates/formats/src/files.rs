@@ -29,12 +29,13 @@ pub trait Files: Send + Sync {
         self.read(path)
     }
 
-    /// The paths of the files and folders in a folder. There are none if it is no folder.
+    /// The paths of the files and folders in a folder. The list is empty if the path is not a
+    /// folder.
     fn list(&self, _folder: &Path) -> Vec<PathBuf> {
         Vec::new()
     }
 
-    /// A folder's path from the root, so that a project's file can be looked for above it.
+    /// A folder's absolute path, so that a project's file can be looked for above it.
     fn full_path(&self, folder: &Path) -> PathBuf {
         folder.to_owned()
     }
@@ -70,16 +71,17 @@ impl Files for Disk {
     }
 }
 
-/// What has been worked out for a path, as a value of any type.
+/// A cached value of any type, such as a parsed tileset.
 type Known = Arc<dyn Any + Send + Sync>;
 type KnownByPath = HashMap<(PathBuf, TypeId), Arc<OnceLock<Known>>>;
 
-/// One level's use of [`Files`]. All that one of its maps reads is held to the limit on one file's size.
+/// Reads the files that one map refers to, through [`Files`]. The texts that it reads share the
+/// limit on one file's size.
 pub(crate) struct SideFiles {
     files: Option<Arc<dyn Files>>,
     map: PathBuf,
     bytes_read: usize,
-    /// The maps of a game share this, so that a tileset is parsed once.
+    /// Shared by all the maps of a game, so that a tileset is parsed once.
     known: Arc<Mutex<KnownByPath>>,
     /// Every file that was asked for, whether it was there or not.
     pub(crate) paths: Vec<PathBuf>,
@@ -90,17 +92,18 @@ impl SideFiles {
         Self { files, map: map.to_owned(), bytes_read: 0, known: Arc::default(), paths: Vec::new() }
     }
 
-    /// Starts the count of bytes anew, for another map of the game.
+    /// Resets the count of bytes read, before another map of the game is read.
     pub(crate) fn reset_limit(&mut self) {
         self.bytes_read = 0;
     }
 
-    /// The side files of another map of the same game, which another thread may read.
+    /// A reader for another map of the same game, which shares this one's cache and may be used on
+    /// another thread.
     pub(crate) fn for_map(&self, map: &Path) -> Self {
         Self { known: Arc::clone(&self.known), ..Self::new(self.files.clone(), map) }
     }
 
-    /// What `make` gave when it was first asked for this path and this type.
+    /// The cached value of type `T` for a path. `make` is called only if there is none yet.
     pub(crate) fn once<T: Clone + Send + Sync + 'static>(
         &mut self,
         path: &Path,
@@ -110,6 +113,8 @@ impl SideFiles {
         known.downcast_ref::<T>().expect("it is filed under its type").clone()
     }
 
+    /// The part of [`Self::once`] that does not depend on the value's type. The map is unlocked
+    /// while `make` runs, so only threads that want the same entry wait.
     fn known(&mut self, path: &Path, kind: TypeId, make: &dyn Fn(&mut Self) -> Known) -> Known {
         let mut all = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = Arc::clone(all.entry((path.to_owned(), kind)).or_default());
@@ -117,7 +122,7 @@ impl SideFiles {
         Arc::clone(slot.get_or_init(|| make(self)))
     }
 
-    /// What `parse` makes of a file that many maps may refer to, or `None` if there is no such file.
+    /// Like [`Self::read`], but caches the result, for a file that many maps may refer to.
     pub(crate) fn read_once<T: Clone + Send + Sync + 'static>(
         &mut self,
         what: &str,
@@ -128,22 +133,23 @@ impl SideFiles {
         self.once(path, |files| files.read(what, path, &parse))
     }
 
-    /// A folder's path from the root.
+    /// A folder's absolute path.
     pub(crate) fn full_path(&self, folder: &Path) -> PathBuf {
         self.files.as_ref().map_or_else(|| folder.to_owned(), |files| files.full_path(folder))
     }
 
-    /// The folder that the map is in.
+    /// The absolute path of the folder that the map is in.
     pub(crate) fn folder(&self) -> PathBuf {
         self.full_path(folder_of(&self.map))
     }
 
-    /// The map's own path, in that folder.
+    /// The absolute path of the map's own file.
     pub(crate) fn own_path(&self) -> PathBuf {
         self.folder().join(self.map.file_name().unwrap_or("map".as_ref()))
     }
 
-    /// A file's first line, if there is such a file. The map does not come to depend on it.
+    /// A file's first line, if the file exists. The file is not recorded as a dependency of the
+    /// map.
     pub(crate) fn first_line(&self, path: &Path) -> Option<String> {
         let start = self.files.as_ref()?.read_start(path).ok()?;
         let line = start.split(|&byte| byte == b'\n').next()?;
@@ -160,8 +166,9 @@ impl SideFiles {
         paths
     }
 
-    /// Every file and folder below a folder, but for hidden ones and what lies in those that are
-    /// skipped. `is_skipped` is given a folder and its content, and `help` is for when there is too much.
+    /// Every file and folder below a folder, sorted, except hidden ones. A folder is not entered if
+    /// `is_skipped` says so, given its path and entries. `help` is shown if there are too many
+    /// files.
     pub(crate) fn walk(
         &self,
         folder: &Path,
@@ -174,7 +181,7 @@ impl SideFiles {
             if !is_skipped(path, &inside) {
                 all.extend(inside);
             }
-            // Links can make a folder endless.
+            // Symbolic links can make a folder tree endless.
             if all.len() > 200_000 {
                 let message = "the folder has more files than the limit of 200,000";
                 return Err(Problem::new(message, help));
@@ -200,7 +207,8 @@ impl SideFiles {
         }
     }
 
-    /// What `parse` makes of a file, or `None` if there is no such file. `what` is its kind.
+    /// Reads and parses a file, or gives `None` if it does not exist. `what` names its kind in
+    /// errors, as in "tileset".
     pub(crate) fn read<T>(
         &mut self,
         what: &str,
@@ -211,7 +219,8 @@ impl SideFiles {
         parse(&text).map(Some).map_err(|problem| unread(what, path, &problem))
     }
 
-    /// A file's text, or `None` if there is no such file. `what` is its kind.
+    /// A file's text, or `None` if it does not exist. `what` names its kind in errors, as in
+    /// "tileset".
     pub(crate) fn text(&mut self, what: &str, path: &Path) -> Result<Option<String>> {
         let unread = |problem: Problem| unread(what, path, &problem);
         let Some(bytes) = self.bytes(path).map_err(unread)? else { return Ok(None) };
@@ -224,7 +233,7 @@ impl SideFiles {
     }
 }
 
-/// A problem of a side file, as that of the map which refers to it.
+/// Rewords a problem in a side file as a problem of the map that refers to it.
 fn unread(what: &str, path: &Path, problem: &Problem) -> Problem {
     let name = quoted(&path.file_name().unwrap_or_default().to_string_lossy());
     Problem::new(format!("the {what} {name} can't be read: {}", problem.message()), problem.help())
@@ -242,7 +251,8 @@ pub(crate) fn has_ending(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|own| endings.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
-/// Where a name in a file leads from that file's folder, by one path however it is written.
+/// Joins a path that is written in a file to that file's folder. Backslashes, `.` and `..` are
+/// normalised, so that different spellings give equal paths.
 pub(crate) fn resolve(folder: &Path, name: &str) -> PathBuf {
     let mut path = folder.to_owned();
     for part in Path::new(&name.replace('\\', "/")).components() {

@@ -7,7 +7,7 @@ use crate::{Problem, Result};
 /// The most bytes in a file, also once it is decompressed.
 pub(crate) const MOST_BYTES: usize = 64 << 20;
 
-/// All that a reader gives, up to the limit on a file's size.
+/// Reads to the end, unless that would pass the limit on a file's size.
 ///
 /// # Errors
 /// If reading fails, or there is more than 64 MiB.
@@ -20,8 +20,9 @@ pub fn read_bytes(reader: impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Refuses a text with too many parts, each of which starts with one of the `marks`. A parser takes
-/// hundreds of bytes for a part that is written in three, so the limit on bytes is not enough.
+/// Refuses a text with too many values or elements, counted by the bytes in `marks` that start one.
+/// A parser allocates hundreds of bytes for a value that is written in three, so the limit on bytes
+/// is not enough.
 pub(crate) fn check_parts(text: &str, marks: &[u8], what: &str) -> Result<()> {
     if text.bytes().filter(|byte| marks.contains(byte)).count() <= 1_000_000 {
         return Ok(());

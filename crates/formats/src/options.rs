@@ -1,4 +1,4 @@
-//! What a reader is told.
+//! The options for reading a map.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -13,7 +13,8 @@ use crate::error::Problems;
 use crate::files::{Files, SideFiles};
 use crate::{Problem, ReadError};
 
-/// What a reader is told beside a file's content.
+/// Options for reading a map: where its files are, and settings that override or complete the
+/// file's.
 #[derive(Clone, Default)]
 #[must_use]
 pub struct ReadOptions {
@@ -27,17 +28,18 @@ pub struct ReadOptions {
     pub(super) progress: Option<Arc<Progress>>,
 }
 
-/// Is told how many of a game's maps have been read, and how many it has.
+/// A callback that gets the number of a game's maps read so far, and their total.
 type Progress = dyn Fn(usize, usize) + Send + Sync;
 
 impl ReadOptions {
-    /// The file's path: its name in errors, and where tilesets and the like are looked for. With no
-    /// bytes to read, it may be a game's folder.
+    /// The file's path, which names it in errors and is where tilesets and the like are looked for.
+    /// If the bytes to read are empty, it may be a game's folder.
     pub fn path(self, path: impl Into<PathBuf>) -> Self {
         Self { path: Some(path.into()), ..self }
     }
 
-    /// Where the files that the map refers to come from. Without this, none is found.
+    /// Where the files that the map refers to come from. Without this option, no such file is
+    /// found.
     pub fn files(self, files: impl Files + 'static) -> Self {
         Self { files: Some(Arc::new(files)), ..self }
     }
@@ -69,8 +71,8 @@ impl ReadOptions {
         Self { rules: BoardRules { pay: Some(pay), ..self.rules }, ..self }
     }
 
-    /// For a level editor's file: a layer, group, class, property or value that marks walls. Each call
-    /// adds one.
+    /// For a level editor's file: the name of a layer, group, class, property or value that marks
+    /// walls. Each call adds a name.
     pub fn walls(mut self, name: impl Into<String>) -> Self {
         self.walls.push(name.into());
         self

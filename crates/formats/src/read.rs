@@ -22,9 +22,10 @@ use crate::{Disk, Problem, ReadError, ReadOptions, WriteError, import, text};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Opened {
-    /// The level, ready to be asked the way.
+    /// The level, ready for path queries.
     pub navigator: Navigator,
-    /// What the reader decided where the file left it open, a line each. Show these.
+    /// The guesses that the reader made where the file was ambiguous, a line each. Show these to
+    /// the user.
     pub notes: Vec<String>,
     /// The file, for saving edits into.
     pub source: Source,
@@ -43,7 +44,8 @@ pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
     read(bytes.map_err(|error| options.error(error))?, &options)
 }
 
-/// Reads a map from its bytes. With none, and a folder as the options' path, it reads the game there.
+/// Reads a map from its bytes. If they are empty and the options' path is a folder, it reads the
+/// game in that folder.
 ///
 /// # Errors
 /// With what is wrong, and where.
@@ -108,8 +110,8 @@ pub fn parse(text: &str) -> Result<Level, ReadError> {
     Ok(read(text.into(), &ReadOptions::default())?.navigator.level().clone())
 }
 
-/// The level of a text map that another file holds. It is never taken for an import, which could
-/// unpack to far more than its size, and could read other files.
+/// Reads a text map that is embedded in another file, such as a recording. It is never treated as
+/// an import, which could unpack to far more than its size, and could read other files.
 pub(super) fn text_map(map: &str) -> Result<Level, Problems> {
     let map = text::read(&Decoded::new(map.as_bytes())?.text(), &ReadOptions::default())?;
     let navigator = Navigator::new(map.reading.level);
@@ -122,8 +124,10 @@ pub struct Source {
     bytes: Vec<u8>,
     options: ReadOptions,
     side_files: Vec<PathBuf>,
+    /// What kind of file it is, as in "a Tiled map", if that kind can't be written back.
     only_read: Option<&'static str>,
     pub(super) placement: Option<Placement>,
+    /// For an imported level: what the game's own files hold, without the settings.
     base: Option<Arc<Base>>,
 }
 
@@ -151,8 +155,8 @@ impl Source {
         text::line_of(&Decoded::new(&self.bytes).ok()?.text(), &["expect", &index.to_string()])
     }
 
-    /// For a level that comes from another tool's files: the file that its settings are in, or where
-    /// they would best go. That is `bungalow.toml` in a folder, and `town.toml` beside `town.tmx`.
+    /// For a level that comes from another tool's files: the path of its settings file, or the best
+    /// path for a new one. That is `bungalow.toml` in a folder, and `town.toml` beside `town.tmx`.
     pub fn settings_path(&self) -> Option<PathBuf> {
         let path = self.base.as_ref().and(self.options.path.as_ref())?;
         Some(match self.only_read {
@@ -162,12 +166,13 @@ impl Source {
         })
     }
 
-    /// For a level that comes from another tool's files: settings that open as `level` with no
-    /// options, once they are saved at `path`. Their `[source]` names those files, and has the
-    /// options. If the level was opened by its settings, their comments and order stay.
+    /// For a level that comes from another tool's files: a settings file that, saved at `path`,
+    /// opens as `level` with no options. Its `[source]` names the tool's files and records the
+    /// options. If the level was opened from a settings file, that file's comments and order are
+    /// kept.
     ///
     /// # Errors
-    /// If the level has no such files, or if its tiles or objects are no longer as they have them.
+    /// If the level is not from another tool's files, or its tiles or objects no longer match them.
     pub fn settings(&self, level: &Level, path: &Path) -> Result<Vec<u8>, WriteError> {
         let (Some(base), Some(own), Some(usual)) =
             (&self.base, &self.options.path, self.settings_path())
@@ -195,18 +200,18 @@ impl Source {
         Ok(decoded.encode(&overlay.with_level(base, BoardRules::default(), level)?))
     }
 
-    /// For a level that came from an `earlier` reading of the same files: its settings, laid over
-    /// those files as this reading has them. `None` if they no longer fit.
+    /// Applies the settings of `level`, which came from an `earlier` reading of the same files, to
+    /// the files as they were read this time. `None` if the settings no longer fit.
     pub fn carry_over(&self, earlier: &Self, level: &Level) -> Option<Level> {
         let bytes = earlier.settings(level, &earlier.settings_path()?).ok()?;
         let text = Decoded::new(&bytes).ok()?.text().to_string();
         Overlay::read(&text).ok()?.level(self.base.as_ref()?, self.options.rules).ok()
     }
 
-    /// The file with `level` in it. Only what differs is changed: comments, order, line ends, the
-    /// encoding and the author's glyphs stay. Where an edit would change how a leniently read grid
-    /// is taken, the legend and the version are recorded. The result has been read back and
-    /// compared with `level`. Of a game, only its settings are ever written.
+    /// The file's bytes, edited to hold `level`. Only what differs is changed: comments, order,
+    /// line ends, the encoding and the author's glyphs stay. If an edit would change the reader's
+    /// guesses about the grid, the legend and the version are written too. The result has been read
+    /// back and compared with `level`. For a game, only the settings file is ever written.
     ///
     /// # Errors
     /// If the file is of a form that is only read, or can't hold the level. Use [`to_text`] then.
@@ -229,7 +234,7 @@ impl Source {
         drafts.find(|bytes| reads_as(bytes, &self.options, level)).ok_or(WriteError::Unfaithful)
     }
 
-    /// The file with `level` in it, such that it opens with no options. Meanings that were given as
+    /// Like [`Self::with_level`], but the result opens with no options. Meanings that were given as
     /// options are written into its legend.
     ///
     /// # Errors
@@ -266,7 +271,8 @@ pub fn to_text(level: &Level) -> Result<String, WriteError> {
     write(level).or_else(|| write(&in_plain_glyphs(level)?)).ok_or(WriteError::Unfaithful)
 }
 
-/// A level without the author's glyphs, which could spell a fence, a header or a word.
+/// The level redrawn in standard glyphs. The author's own could happen to spell a Markdown fence, a
+/// TOML header or a word, and so be misread.
 fn in_plain_glyphs(level: &Level) -> Option<Level> {
     let (mut settings, mut glyphs) = (level.settings().clone(), HashMap::new());
     settings.legend = Legend::default();
@@ -279,6 +285,7 @@ fn in_plain_glyphs(level: &Level) -> Option<Level> {
     Level::new(plan, settings).ok()
 }
 
+/// Whether `bytes` read back as `level`, in a form that can be saved again.
 fn reads_as(bytes: &[u8], options: &ReadOptions, level: &Level) -> bool {
     read(bytes.to_vec(), options)
         .is_ok_and(|it| it.source.only_read.is_none() && it.navigator.level() == level)

@@ -1,4 +1,4 @@
-//! What any reader makes of a file.
+//! The result that every reader produces.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ pub(super) struct Placement {
     pub(super) tile_size: Point,
 }
 
-/// What a game's own files hold. Settings are laid over it.
+/// The level as a game's own files hold it, before any settings file is applied.
 #[derive(Debug)]
 pub(super) struct Base {
     pub(super) plan: Plan,
@@ -24,7 +24,8 @@ pub(super) struct Base {
 }
 
 impl Base {
-    /// What the files of a level's game hold, as far as the level tells: its places are those that bear a map's name.
+    /// Reconstructs the base of a whole game's level without its files. Waypoints named `MAP:NAME`
+    /// after the map that they are in are taken to be the game's own.
     pub(super) fn under(level: &Level) -> Option<Self> {
         let (game, own) = (level.whole_game()?, level.settings());
         let places = own.waypoints.iter().filter(|place| {
@@ -37,17 +38,18 @@ impl Base {
     }
 }
 
+/// A level that has been read, with the notes and what is needed to save it.
 pub(super) struct Reading {
     pub(super) level: Level,
     pub(super) notes: Vec<String>,
-    /// What the file is, if it can't be written back.
+    /// What kind of file it is, as in "a matrix", if that kind can't be written back.
     pub(super) only_read: Option<&'static str>,
     pub(super) placement: Option<Placement>,
     pub(super) base: Option<Arc<Base>>,
     pub(super) used: UsedOptions,
 }
 
-/// Which of the options have a meaning for a file.
+/// Which of the options applied to a file, so that the user can be told about the others.
 #[derive(Default)]
 pub(super) struct UsedOptions {
     pub(super) walls: bool,

@@ -26,7 +26,8 @@ use super::{Problem, ReadError, WriteError, to_text};
 const FORMAT: &str = "bungalow-recording";
 const VERSION: u32 = 1;
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
-/// The most cells in all the maps of a file. A short text can stand for a huge level.
+/// The most cells in all the maps that one recording embeds. A short text can stand for a huge
+/// level.
 const MOST_CELLS: usize = 64 << 20;
 
 const HEADER: &str = "a recording is made by `bungalow MAP --record FILE`, and begins with \
@@ -34,7 +35,7 @@ const HEADER: &str = "a recording is made by `bungalow MAP --record FILE`, and b
 const LINE: &str = "mend or delete the line, which should be like \
     {\"tick\":0,\"command\":{\"step\":{\"agent\":0,\"dx\":1,\"dy\":0}}}";
 
-/// What the header of any version has.
+/// The fields that the header has in every version, which are checked before the rest is parsed.
 #[derive(Deserialize)]
 #[serde(expecting = "a recording's header")]
 struct Label {
@@ -49,11 +50,11 @@ struct Header {
     version: u32,
     release: Option<String>,
     seed: u64,
-    /// A hash of the level that it is to be played on.
+    /// A hash of the level that the recording is to be played on.
     level: String,
     #[serde(default)]
     ticks: u64,
-    /// The level that the run starts on, if that is another.
+    /// The level that the run starts on, if it differs from the hashed one.
     #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<String>,
 }
@@ -68,7 +69,8 @@ struct Line {
     edit: Option<WrittenEdit>,
 }
 
-/// Settings go as the text of a map, so that they need no second format.
+/// An edit as the file stores it. Settings are stored as a map's text, so that they need no second
+/// format.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an edit")]
 struct WrittenEdit {
@@ -78,10 +80,10 @@ struct WrittenEdit {
     unlock: Vec<Cell>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     paint: Vec<(Cell, char)>,
-    /// A map, of which all is taken but the drawing and the legend.
+    /// A map's text, whose settings replace the level's. Its drawing and legend are ignored.
     #[serde(skip_serializing_if = "Option::is_none")]
     settings: Option<String>,
-    /// A map that takes the level's place.
+    /// A map's text, which replaces the whole level.
     #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<String>,
 }
@@ -90,7 +92,7 @@ struct WrittenEdit {
 fn hash(level: &Level) -> Result<String, WriteError> {
     let mut hasher = FnvHasher::default();
     if level.whole_game().is_some() {
-        // A game may be more than a map file can hold.
+        // A game may be too large to write as a map file, so its JSON is hashed.
         hasher.write(json_line(&level.detached().into_parts()).as_bytes());
     } else {
         hasher.write(to_text(level)?.as_bytes());
@@ -98,8 +100,8 @@ fn hash(level: &Level) -> Result<String, WriteError> {
     Ok(format!("{:016x}", hasher.finish()))
 }
 
-/// The file of a recording, to be played on `level`. If the run started on another, as it does
-/// after edits that were not saved, the file holds that one. Only the first
+/// The text of a recording's file, to be played on `level`. If the run started on a different
+/// level, as it does after edits that were not saved, the file embeds that level. Only the first
 /// [24 hours](Recording::MOST_TICKS) are written.
 ///
 /// # Errors
@@ -143,8 +145,9 @@ pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String,
     Ok(text + &end)
 }
 
-/// A level as a recording holds it. If it is the game that the recording is played on, that is as
-/// settings over it, since a map file holds less. Otherwise it is a map, without the doors of its game.
+/// The text that embeds a level in a recording. If the level differs from `base` only by settings,
+/// the text is a settings file, since a map file can't hold all of a game. Otherwise it is a map
+/// file, without the portals that come from the game's warps.
 fn map_text(level: &Level, base: Option<&Base>) -> Result<String, WriteError> {
     let as_settings = |base| {
         Overlay::read("[source]\n").ok()?.with_level(base, BoardRules::default(), level).ok()
@@ -163,7 +166,7 @@ fn json_line(value: &impl Serialize) -> String {
 }
 
 impl Header {
-    /// Whether its release writes an end line, as all from 0.3 on do.
+    /// Whether the release that wrote this header also writes an end line, as all from 0.3 on do.
     fn promises_end(&self) -> bool {
         let numbers = self.release.iter().flat_map(|release| release.split('.'));
         numbers.map_while(|number| number.parse::<u32>().ok()).ge([0, 3])
@@ -171,6 +174,7 @@ impl Header {
 }
 
 impl WrittenEdit {
+    /// Whether this is the empty edit that marks the end of the file.
     fn is_end(&self) -> bool {
         *self == Self::default()
     }
@@ -190,8 +194,8 @@ impl WrittenEdit {
     }
 }
 
-/// Reads a recording, to be played on `level`. `file` is its name in errors. It comes with notes
-/// to show, if it was made on another level or by another release.
+/// Reads a recording, to be played on `level`. `file` is its name in errors. Also returns notes for
+/// the user if it was made on another level or by another release.
 ///
 /// # Errors
 /// With the line that is damaged and the cause; or if it is over 64 MiB or 24 hours.
@@ -209,7 +213,7 @@ pub fn read_recording(
     Reader { text: decoded.body(), level, legend: Legend::default(), cells: 0 }.read().map_err(fail)
 }
 
-/// Whether a recording's file says that it is to be played on just this level.
+/// Whether the hash in a recording's header is that of `level`.
 pub fn is_recorded_on(bytes: &[u8], level: &Level) -> bool {
     let header = |text: &str| serde_json::Deserializer::from_str(text).into_iter::<Header>().next();
     let header = Decoded::new(bytes).ok().and_then(|decoded| header(decoded.body())?.ok());
@@ -218,11 +222,11 @@ pub fn is_recorded_on(bytes: &[u8], level: &Level) -> bool {
 
 struct Reader<'a> {
     text: &'a str,
-    /// The level that it is to be played on.
+    /// The level that the recording is to be played on.
     level: &'a Level,
-    /// The level's legend, as the lines so far leave it.
+    /// The level's legend after the edits read so far.
     legend: Legend,
-    /// How many cells the maps so far have had.
+    /// The total cells of the embedded maps read so far.
     cells: usize,
 }
 
@@ -319,6 +323,7 @@ impl Reader<'_> {
         Ok(edit)
     }
 
+    /// Reads a level that is embedded in `line`, as [`map_text`] wrote it.
     fn map(&mut self, line: &str, text: &str) -> Result<Level, Problem> {
         let base = is_overlay(text).then(|| Base::under(self.level)).flatten();
         let over = |base| Overlay::read(text)?.level(base, BoardRules::default());

@@ -1,4 +1,4 @@
-//! What to export, and what comes of it.
+//! The options for an export, and its result.
 
 use bungalow_core::analysis::{Playtest, Traffic};
 use bungalow_core::level::AgentSpec;
@@ -46,7 +46,7 @@ pub struct Export<'a> {
 pub struct Exported {
     /// The file's content.
     pub text: String,
-    /// What was left out, a line each. Show these.
+    /// What was left out, a line each. Show these to the user.
     pub notes: Vec<String>,
 }
 
@@ -68,8 +68,8 @@ impl<'a> Export<'a> {
         }
     }
 
-    /// With the file that the level was read from. JSON then has an import's `origin` and `tile_size`,
-    /// and the picture of a level with no name has the file's as its title.
+    /// Sets the file that the level was read from. JSON then has an import's `origin` and
+    /// `tile_size`, and a picture of a level with no name takes the file's name as its title.
     pub const fn source(self, source: &'a Source) -> Self {
         Self { source: Some(source), ..self }
     }
@@ -79,12 +79,12 @@ impl<'a> Export<'a> {
         name.or_else(|| self.source?.name()).unwrap_or_else(|| "Untitled".to_owned())
     }
 
-    /// For JSON: with positions in pixels, at the centres of cells that are this wide.
+    /// For JSON: gives positions in pixels, at the centres of cells that are this wide.
     pub const fn cell_size(self, pixels: f64) -> Self {
         Self { cell_size: Some(pixels), ..self }
     }
 
-    /// For JSON: with the ways that an agent can go, by its size, costs and keys.
+    /// For JSON: makes the tables for the named agent, by its size, costs and keys.
     ///
     /// # Errors
     /// If there is no agent of that name.
@@ -98,32 +98,34 @@ impl<'a> Export<'a> {
         Self { shows_graph, ..self }
     }
 
-    /// For SVG and HTML: with a route drawn.
+    /// For SVG and HTML: draws a route.
     pub const fn route(self, route: &'a Route) -> Self {
         Self { route: Some(route), ..self }
     }
 
-    /// For SVG and HTML: with each link as wide as its traffic.
+    /// For SVG and HTML: draws each link as wide as its traffic.
     pub const fn traffic(self, traffic: &'a Traffic) -> Self {
         Self { traffic: Some(traffic), ..self }
     }
 
-    /// For SVG and HTML: with each cell shaded by how much of the time a guard sees it, and the unseen runs.
+    /// For SVG and HTML: shades each cell by how much of the time a guard sees it, and draws the
+    /// unseen runs.
     pub const fn exposure(self, playtest: &'a Playtest) -> Self {
         Self { exposure: Some(playtest), ..self }
     }
 
-    /// For HTML: with a playtest's verdict, and its unseen run to play.
+    /// For HTML: shows a playtest's verdict, and plays its unseen run.
     pub const fn playtest(self, playtest: &'a Playtest) -> Self {
         Self { playtest: Some(playtest), ..self }
     }
 
-    /// For HTML: with this run to play. An empty one is the level left to itself, with its seed.
+    /// For HTML: plays this run. An empty recording plays the level with no input, from the
+    /// recording's seed.
     pub const fn recording(self, recording: &'a Recording) -> Self {
         Self { recording: Some(recording), ..self }
     }
 
-    /// For HTML: with the run played for so many ticks.
+    /// For HTML: plays the run for this many ticks.
     pub const fn ticks(self, ticks: u64) -> Self {
         Self { ticks: Some(ticks), ..self }
     }

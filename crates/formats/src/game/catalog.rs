@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::load::Loaded;
 
+/// An index of a game's maps by name.
 pub(super) struct Catalog {
     /// The parts' names and files.
     maps: Vec<(String, PathBuf)>,
     by_key: HashMap<String, Vec<usize>>,
-    /// The keys of the maps that there are, and that have not been read.
+    /// The lookup keys of the maps that exist but were not read.
     others: HashSet<String>,
     pub(super) has_unread: bool,
 }
@@ -22,6 +23,7 @@ fn stem(name: &str) -> &str {
     last_part(name).rsplit_once('.').map_or(last_part(name), |(stem, _)| stem)
 }
 
+/// A name as it is looked up: without its folder or underscores, in lower case.
 fn key(name: &str) -> String {
     last_part(name).to_lowercase().replace('_', "")
 }
@@ -46,8 +48,8 @@ impl Catalog {
         }
     }
 
-    /// The part that a door in another means. Of several with one stem, it is the one whose path
-    /// is most like what is written, and then the nearest.
+    /// The index of the part that a door in part `here` means by `name`. Of several with the same
+    /// stem, it is the one whose path is most like `name`, and then the one in the nearest folder.
     pub(super) fn find(&self, name: &str, here: usize) -> Option<usize> {
         let found = self.by_key.get(&key(name)).or_else(|| self.by_key.get(&key(stem(name))))?;
         found.iter().rev().copied().max_by_key(|&index| {

@@ -1,4 +1,4 @@
-//! Joins maps where they touch, and those that loop to themselves.
+//! Joins maps where they touch, and joins a map that wraps round to its own opposite edge.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,8 @@ use bungalow_core::level::{Edge, Map};
 
 use crate::import::{HALF, Part, Position, cell_in, cell_of, corner_of};
 
-/// The steps over edges. `is_joined` tells the positions that count.
+/// Every step across the edge of a map. `is_joined` tells whether a position in a world is used for
+/// joining.
 pub(super) fn find(
     parts: &[Part],
     maps: &[Map],
@@ -69,8 +70,8 @@ pub(super) fn find(
     edges
 }
 
-/// The steps over an edge between two maps of hexagons, of which the near one lies so many pixels from
-/// the far one. Each has the way that it points.
+/// The steps across the edge between two maps of hexagons, each as its cell in `near`, the signs of
+/// its direction, and its cell in `far`. `apart` is the offset in pixels of `near` from `far`.
 fn hex_steps(
     [near, far]: [&Part; 2],
     side: Side,

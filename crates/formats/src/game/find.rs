@@ -30,9 +30,11 @@ pub(super) enum Origin<'a> {
     File,
     /// A scene of a Godot project, which may as well be a menu, a creature or a part of a map.
     AnyScene,
+    /// A level of an LDtk project, by its index.
     Level(Arc<LdtkProject>, usize),
 }
 
+/// The maps of a game that have been found, and are still to be read.
 #[derive(Default)]
 pub(super) struct Maps<'a> {
     pub(super) entries: Vec<Entry<'a>>,
@@ -43,12 +45,12 @@ pub(super) struct Maps<'a> {
 }
 
 impl<'a> Maps<'a> {
-    /// Whether `--level` has a meaning.
+    /// Whether `--level` can pick a map. It can't if a single map's file was opened.
     pub(super) fn can_be_picked_from(&self) -> bool {
         !matches!(self.entries[..], [Entry { origin: Origin::Text(..) | Origin::File, .. }])
     }
 
-    /// Adds what the file that was opened holds.
+    /// Adds the map, project or world in the file that was opened.
     pub(super) fn add_text(
         &mut self,
         path: &Path,
@@ -195,7 +197,8 @@ impl<'a> Maps<'a> {
         paths.into_iter().map(read).collect()
     }
 
-    /// Gives maps that have one name those of their folders too, or failing that a number.
+    /// Makes clashing names unique, by putting the map's folder in front, with a number if that
+    /// still clashes.
     pub(super) fn make_names_unique(&mut self) {
         let mut counts = HashMap::<_, usize>::new();
         for entry in &self.entries {
@@ -219,7 +222,7 @@ fn read_world(path: &Path, files: &mut SideFiles) -> Result<World> {
     world::read(&text, path, files).map_err(|problem| problem.in_file(&path.to_string_lossy()))
 }
 
-/// The one of some projects that lies above all others.
+/// The project file that is in the shallowest folder. Fails if two are equally shallow.
 fn outermost(mut projects: Vec<&PathBuf>) -> Result<Option<&PathBuf>> {
     projects.sort_unstable_by_key(|&path| (path.components().count(), path));
     match projects[..] {
@@ -232,9 +235,10 @@ fn outermost(mut projects: Vec<&PathBuf>) -> Result<Option<&PathBuf>> {
     }
 }
 
-/// The maps in the first of Tiled's forms that there are any in, since the others are then exports.
+/// The Tiled maps with the first extension, of `tmx`, `tmj` and `json`, that has any. Files with
+/// the later extensions are then taken to be exports of those.
 fn tiled_maps<'p>(all: &'p [PathBuf], files: &mut SideFiles) -> Option<Vec<&'p PathBuf>> {
-    // The maps that Tiled's automapping goes by are no part of the game.
+    // The rule maps of Tiled's automapping are no part of the game.
     let is_rule = |path: &Path| {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         name.starts_with("rule")
@@ -244,7 +248,7 @@ fn tiled_maps<'p>(all: &'p [PathBuf], files: &mut SideFiles) -> Option<Vec<&'p P
     let endings = if is_godot { &["tmx", "tmj"][..] } else { &["tmx", "tmj", "json"] };
     endings.iter().find_map(|&ending| {
         let mut is_map = |path: &Path| {
-            // A map that is damaged is still one, and is to be reported.
+            // A damaged map still counts as a map, so that it is reported.
             let is_tiled = |text: String| {
                 text.contains("\"tilelayer\"") || Format::of(&text) == Ok(Some(Format::Tiled))
             };

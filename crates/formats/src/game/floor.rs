@@ -1,4 +1,4 @@
-//! The floor on and about the area that an object covers.
+//! Finds the floor on and around the area that an object covers.
 
 use bungalow_core::grid::{Area, Cell, Side};
 
@@ -9,7 +9,7 @@ pub(super) fn cells(part: &Part, area: Area) -> impl Iterator<Item = Cell> + use
     area.within(Area::from(part.draft.size).grown(1)).cells()
 }
 
-/// Each step or bump onto an area from the floor round it, as its two cells.
+/// Each step or bump onto an area from the floor round it, as the cell outside and the cell inside.
 pub(super) fn steps_onto(part: &Part, area: Area) -> impl Iterator<Item = (Cell, Cell)> {
     let geometry = part.draft.settings.geometry;
     let steps =
@@ -25,7 +25,8 @@ pub(super) fn distance(a: Cell, b: Cell) -> u32 {
     a.x.abs_diff(b.x) + a.y.abs_diff(b.y)
 }
 
-/// In a game that has no grid, the floor so near to an area that its cells may not tell the two apart.
+/// The floor within two cells of an area, for a game that has no grid, whose cells only approximate
+/// its shapes. It is empty for any other game.
 pub(super) fn floor_near(part: &Part, area: Area) -> impl Iterator<Item = Cell> {
     const SLACK: i32 = 2;
     let near = cells(part, area.grown(SLACK));

@@ -16,10 +16,11 @@ use crate::reading::Base;
 use crate::text::Overlay;
 use crate::{Problem, ReadOptions, Result};
 
-/// The most kinds of tile in all maps. Finding each one's glyph goes through all the others.
+/// The most kinds of tile in all the maps together. Each new kind is compared with all the others
+/// to find its glyph.
 const MOST_KINDS: usize = 4000;
 
-/// All that the maps hold, and the notes on it.
+/// Joins the loaded maps into the base of one level. Also returns the notes for the user.
 pub(super) fn join(
     mut loaded: Loaded,
     overlay: &Overlay<'_>,
@@ -59,7 +60,7 @@ pub(super) fn join(
     let mut starts = Vec::new();
     for (index, place) in source.start.iter().enumerate() {
         let map = place.split_once(':').map(|(map, _)| map);
-        // That the map can't be read is told in its place.
+        // A start in a map that can't be read is skipped, since that map is reported already.
         if !unread.iter().any(|it| map.is_some_and(|map| same_name(map, &it.name))) {
             let setting = ["source", "start", &index.to_string()];
             let problem = |(message, help)| overlay.problem(&Fault::new(&setting, message, help));
@@ -96,7 +97,8 @@ fn map_of(Part { name, title, path, draft, .. }: &Part) -> Map {
     Map { name: name.clone(), title: title.clone(), file, origin: Cell::default(), width, height }
 }
 
-/// Adds a map's own places, portals, locks and agents to the game's, with its name before theirs.
+/// Adds a map's own places, portals, locks and agents to the game's. If there are several maps,
+/// names get the prefix `MAP:`.
 fn add_settings(all: &mut Settings, mut own: Settings, map: &Map, is_alone: bool) {
     all.geometry = own.geometry;
     if is_alone {
@@ -122,7 +124,7 @@ fn add_settings(all: &mut Settings, mut own: Settings, map: &Map, is_alone: bool
     all.agents.extend(own.agents);
 }
 
-/// The part and the cell of a place, or else what is wrong with it and what to do.
+/// The index of the part and the cell that a `start` names, or else an error's message and help.
 fn locate(parts: &[Part], place: &str) -> Result<(usize, Cell), (String, String)> {
     let in_map = place.split_once(':').and_then(|(map, rest)| {
         Some((parts.iter().position(|part| same_name(&part.name, map.trim()))?, rest))
@@ -158,8 +160,9 @@ fn usual_start(parts: &[Part], is_alone: bool) -> Option<(usize, Cell)> {
     numbered().find_map(|(index, part)| Some((index, part.start?))).or(only_player)
 }
 
-/// Has each key that a door needs given by whatever else bears its name, in any map. In a whole game,
-/// one that nothing bears is taken to come from a script. Returns notes.
+/// Makes each object that bears the name of a needed key give that key, in any map. In a game of
+/// several maps, a key that no object gives is assumed to come from a script, and its doors are
+/// left open. Returns notes.
 fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>> {
     let kinds = parts.iter().flat_map(|part| &part.draft.meanings);
     let mut keys: Vec<_> = kinds.flat_map(|kind| kind.needs.clone()).collect();
@@ -173,7 +176,8 @@ fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>> {
     for Part { draft, things, .. } in parts.iter_mut() {
         missing.retain(|key| draft.meanings.iter().all(|kind| !kind.gives.contains(key)));
         for thing in things.iter().filter(|it| !it.is_wall && !it.labels().any(names::says_door)) {
-            // A chest that needs a key does not hold it, and nor does one that holds as many coins.
+            // Unless the object is itself a key, a lock property or a number does not count: a
+            // chest may need that key, or hold that many coins.
             let is_key = thing.labels().any(|label| names::has_word(label, "key"));
             let holds = |(name, value): &&(String, String)| {
                 is_key || !names::says_lock(name) && value.parse::<f64>().is_err()
@@ -204,7 +208,8 @@ fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>> {
     Ok(notes.into_iter().filter_map(note).collect())
 }
 
-/// One note on each topic: the commonest, with the maps that have any on that topic.
+/// Merges the maps' notes into one for each topic: the commonest text, with where it applies and
+/// how many other maps have a similar one.
 fn merged_notes(parts: &[Part]) -> Vec<String> {
     if let [only] = parts {
         return only.draft.notes.iter().map(|note| note.text.clone()).collect();

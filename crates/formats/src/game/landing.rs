@@ -11,7 +11,8 @@ use super::pattern::Captures;
 use super::rules::Test;
 use crate::import::{Door, Part, Target, Thing};
 
-/// Where a door leads: to a cell of a part, or else as the level will tell it.
+/// Where a door leads: the index of a part and a cell in it, or else the [`Landing`] that says why
+/// there is no such cell.
 pub(super) type Lead = Result<(usize, Cell), Landing>;
 
 /// Finds where doors land.
@@ -38,7 +39,8 @@ impl<'a> Landings<'a> {
         self.parts.iter().enumerate().map(of_part).collect()
     }
 
-    /// The cell of a thing that a door leads to. Between two of one size, that is the same one in both.
+    /// The cell of `thing` that a door leads to. If the two are of one size, it is the cell that
+    /// corresponds to the middle of the door's floor.
     fn across(&self, here: usize, door: &Door, thing: &Thing) -> Cell {
         let part = &self.parts[here];
         let floor: Vec<_> =
@@ -90,7 +92,8 @@ impl<'a> Landings<'a> {
         let cell =
             floor_near(part, cell.into()).min_by_key(|&it| distance(it, cell)).unwrap_or(cell);
         let is_outside = |cell| !part.draft.size.contains(cell);
-        // An engine's world goes on beyond its tiles, and its maker may have built there.
+        // In an engine, the world goes on beyond the tiles. If objects stand out there, a landing
+        // there may be valid.
         let is_beyond = |thing: &Thing| is_outside(thing.area.first) && is_outside(thing.area.last);
         match is_outside(cell) {
             false => Ok((to, cell)),
@@ -100,7 +103,8 @@ impl<'a> Landings<'a> {
     }
 }
 
-/// Tells the things that have some fields, in which `{here}` is a map's name.
+/// A predicate for the objects that have all of `fields`. In a value, `{here}` must match the map
+/// named `here`.
 fn has_fields<'a>(fields: &'a [(String, String)], here: &'a str) -> impl Fn(&&Thing) -> bool + 'a {
     let tests: Vec<_> = fields.iter().map(Test::new).collect();
     move |thing| {
@@ -112,8 +116,9 @@ fn has_fields<'a>(fields: &'a [(String, String)], here: &'a str) -> impl Fn(&&Th
     }
 }
 
-/// Where someone lands who is sent to an object. If that is a door, or in a wall, it is the nearest
-/// cell that can be walked away from; of a door with floor on both sides, on that with more.
+/// The cell on which a player lands who is sent to the object at `own` that covers `area`. If the
+/// object is a door or is in a wall, it is the nearest cell that can be walked away from. If the
+/// door has floor on both sides, the roomier side wins.
 fn landing_on(part: &Part, area: Area, own: Cell) -> Cell {
     if part.draft.is_walkable(own)
         && part.doors.iter().all(|door| door.whole != area && door.area != area)
@@ -131,7 +136,8 @@ fn landing_on(part: &Part, area: Area, own: Cell) -> Cell {
     roomiest.map_or(nearest, |it| it.0)
 }
 
-/// How many cells can be walked to from one without crossing an area, as far as tells a nook from a room.
+/// How many cells can be walked to from `start` without crossing `area`. Counting stops at enough
+/// to tell a nook from a room.
 fn room_at(part: &Part, start: Cell, area: Area) -> usize {
     const ROOM: usize = 32;
     let (mut found, mut next) = (vec![start], 0);

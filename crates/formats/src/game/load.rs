@@ -1,4 +1,5 @@
-//! Gathers the maps of a game, each as a part. One that can't be read is set aside, and the rest go on.
+//! Reads the maps of a game, each into a part. A map that can't be read is set aside, and the rest
+//! still load.
 //! With the feature `parallel`, they are read on every core.
 
 use std::collections::{HashMap, HashSet};
@@ -15,11 +16,12 @@ use crate::import::{self, Content, Format, NO_WALLS, Part, Position, Scene, Thin
 use crate::reading::Placement;
 use crate::{Problem, ReadOptions, Result};
 
-/// What an entry has turned out to be.
+/// The result of reading one entry.
 enum Outcome {
     NoMap,
     Read(Box<Part>),
-    /// It does not say by itself what its walls are.
+    /// The scene was read, but could not be made into a map, usually because it is unclear what
+    /// marks its walls.
     InDoubt(Box<Scene>, Problem),
     Failed(Problem),
 }
@@ -35,7 +37,8 @@ pub(super) fn too_large() -> Problem {
     Problem::new(message, "name a part of them in `maps`, or take larger cells")
 }
 
-/// The entries in their order. It stops as soon as they have too many cells.
+/// Reads the entries, and returns their outcomes in order. Fails as soon as they have too many
+/// cells together.
 fn read_all(
     entries: &[Entry<'_>],
     options: &ReadOptions,
@@ -130,6 +133,7 @@ fn has_painted_tiles(text: &str) -> bool {
         .any(|(_, rest)| !rest.trim_start().starts_with(')'))
 }
 
+/// The maps of a game after reading, before they are joined.
 #[derive(Default)]
 pub(super) struct Loaded {
     /// The maps that were read: at least one.
@@ -195,7 +199,7 @@ fn picked(entries: &[Entry<'_>], wanted: &str) -> Result<usize> {
 struct Loader<'a> {
     is_alone: bool,
     loaded: Loaded,
-    /// The maps that did not say by themselves what their walls are.
+    /// The maps whose own content did not settle what marks their walls.
     in_doubt: Vec<(&'a Entry<'a>, Scene, Problem)>,
     failed: Vec<(&'a Entry<'a>, Problem)>,
     /// The scenes of a Godot project that have tiles.
@@ -221,7 +225,7 @@ impl<'a> Loader<'a> {
         self.loaded.parts.push(Part { name: entry.name.clone(), path: entry.path.clone(), ..part });
     }
 
-    /// A problem of one map as that of the whole reading.
+    /// Turns a problem of one map into one of the whole game, naming the map where that is needed.
     fn blame(&self, entry: &Entry<'_>, problem: Problem) -> Problem {
         match entry.origin {
             Origin::Text(..) => problem,
@@ -231,10 +235,12 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Has the maps that are in doubt go by what marks the walls in the others, if enough of those do say.
+    /// Retries the maps whose walls are unclear, with the names that mark the walls in the other
+    /// maps. Fails if too few maps are clear.
     fn settle_walls(&mut self, options: &ReadOptions) -> Result<()> {
-        /// Menus and cutscenes have no walls, and may well outnumber the rest. Far more than that
-        /// means that the game marks its walls in a way that is not known.
+        /// The most unclear maps for each clear one. Menus and cutscenes have no walls, and may
+        /// well outnumber the rest. A higher ratio means that the game marks its walls in a way
+        /// that is not recognised.
         const IN_DOUBT_FOR_EACH_PLAIN: usize = 3;
         let plain = self.loaded.parts.iter().filter_map(|part| part.walls.as_ref());
         let names: HashSet<_> = plain.clone().flatten().cloned().collect();
@@ -294,7 +300,8 @@ impl<'a> Loader<'a> {
         Ok(self.loaded)
     }
 
-    /// A level has cells of one shape, which is that of most of its maps.
+    /// Sets aside each map whose cells are not of the commonest shape, since a level has only one
+    /// shape of cell.
     fn drop_other_boards(&mut self) {
         let parts = &mut self.loaded.parts;
         let cells = |it: &Part| it.draft.settings.geometry.cells();
@@ -309,8 +316,9 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Of two scenes with tiles of which one is in the other, only one is a map. That is the outer,
-    /// unless a door names the inner, as it does the first level in a game's main scene.
+    /// If one scene with tiles instances another, keeps only one of them as a map. The outer is
+    /// kept, unless a door leads to the inner and none to the outer, as when a game's main scene
+    /// wraps its first level.
     fn drop_nested_scenes(&mut self) {
         let things = self.loaded.parts.iter().flat_map(|part| &part.things);
         let values = things.flat_map(Thing::properties).map(|(_, value)| value);
@@ -333,6 +341,7 @@ impl<'a> Loader<'a> {
     }
 }
 
+/// Records in each part where it lies in the Tiled worlds that list it.
 fn place_in_worlds(parts: &mut [Part], worlds: &[World], files: &SideFiles) {
     if worlds.is_empty() {
         return;

@@ -9,7 +9,7 @@
 //! | joins the maps that touch | `edges` |
 //! | lays the maps out in one plan, with their places and keys | `join` |
 //!
-//! The settings, if there are any, are then laid over that.
+//! The settings file, if there is one, is then applied to the result.
 
 mod catalog;
 mod edges;
@@ -37,7 +37,7 @@ use crate::import::Format;
 use crate::reading::{Reading, UsedOptions};
 use crate::text::Overlay;
 
-/// The name of the settings that a folder opens by.
+/// The name of the settings file that is read when a folder is opened.
 pub const SETTINGS_FILE: &str = "bungalow.toml";
 
 /// The map, the world or the project in a file.
@@ -63,7 +63,7 @@ pub(super) fn read_folder(
     read(maps, &Overlay::read("")?, Some("a game's folder"), options, files)
 }
 
-/// The game that some settings are over.
+/// The game that a settings file applies to, with the settings applied.
 pub(super) fn read_settings(
     text: &str,
     given: &ReadOptions,
@@ -89,7 +89,7 @@ pub(super) fn read_settings(
     if options.level == source.level || maps.entries.len() == 1 {
         return read(maps, &overlay, None, &options, files);
     }
-    // The settings are about the whole game, and one map of it could not meet them.
+    // The settings refer to the whole game, so they can't be applied to a single map of it.
     let mut bare = Overlay::read("")?;
     bare.source.rules.clone_from(&source.rules);
     let mut reading = read(maps, &bare, Some("one map of a game"), &options, files)?;
@@ -97,7 +97,8 @@ pub(super) fn read_settings(
     Ok(Reading { base: None, ..reading })
 }
 
-/// Makes a level of some maps. `what` says what their file is, as in "a Tiled map", unless it is settings.
+/// Makes a level of some maps. `what` is the kind of file that was opened, as in "a Tiled map", or
+/// `None` for a settings file, which can be saved.
 fn read(
     maps: Maps<'_>,
     overlay: &Overlay<'_>,

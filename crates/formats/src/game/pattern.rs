@@ -1,4 +1,5 @@
-//! Texts with wildcards: `*` for anything, and in a value `{name}` for a part that is kept.
+//! Patterns with wildcards: `*` matches anything, and in a value `{name}` matches a part that is
+//! captured.
 
 use std::collections::HashMap;
 
@@ -10,7 +11,7 @@ pub(super) type Captures<'a> = HashMap<String, &'a str>;
 pub(super) struct Pattern {
     pub(super) text: String,
     ignores_case: bool,
-    /// None for a plain text, which is far quicker to compare.
+    /// `None` for a text with no wildcards, which is far quicker to compare directly.
     regex: Option<Regex>,
     /// The names in braces, in their order.
     names: Vec<String>,
@@ -33,7 +34,8 @@ impl Pattern {
             source += &with_wildcards(before);
             source += match name {
                 "x" | "y" => r"\s*(-?\d+(?:\.\d+)?)\s*",
-                // Nothing else would tell where it ends.
+                // A capture that `*` follows ends at a space, comma or semicolon, since nothing
+                // else would end it.
                 _ if after.starts_with('*') => r"\s*([^\s,;]+)",
                 _ => r"\s*(\S.*?)\s*",
             };
@@ -54,7 +56,7 @@ impl Pattern {
         }
     }
 
-    /// Adds the parts of a text that matches.
+    /// Adds the captured parts of `text` to `captures`, if it matches.
     pub(super) fn capture<'a>(&self, text: &'a str, captures: &mut Captures<'a>) {
         let Some(found) = self.regex.as_ref().and_then(|regex| regex.captures(text)) else {
             return;

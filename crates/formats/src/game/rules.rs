@@ -8,7 +8,7 @@ use super::pattern::{Captures, Pattern};
 use crate::import::{CLASS, Door, Part, Target, Thing, names};
 use crate::text::WarpRule;
 
-/// A key and a value that one of an object's fields must have.
+/// Patterns for a key and a value, which one of an object's fields must match.
 pub(super) struct Test {
     key: Pattern,
     value: Pattern,
@@ -19,13 +19,14 @@ impl Test {
         Self { key: Pattern::of_name(key), value: Pattern::of_value(value) }
     }
 
-    /// The value that passes. Of a script's numbered commands, the last has the last word.
+    /// The value of the last field that matches. The last is taken because, of a script's numbered
+    /// commands, it runs last.
     fn find<'a>(&self, thing: &'a Thing) -> Option<&'a str> {
         let mut fields = thing.fields.iter().rev();
         Some(&fields.find(|(key, value)| self.key.is_match(key) && self.value.is_match(value))?.1)
     }
 
-    /// Whether a thing passes. If so, what the names in braces stand for is added to `captures`.
+    /// Whether an object has a matching field. If so, its captures are added to `captures`.
     pub(super) fn capture<'a>(&self, thing: &'a Thing, captures: &mut Captures<'a>) -> bool {
         self.find(thing).inspect(|value| self.value.capture(value, captures)).is_some()
     }
@@ -43,7 +44,7 @@ impl<'a> Rule<'a> {
         Self { written, matching: tests(&written.matching), unless: tests(&written.unless) }
     }
 
-    /// Whether a thing names a map as the rule asks, and lacks at most the properties of its landing.
+    /// Whether an object would match if the properties that give its landing were not required.
     fn nearly_matches(&self, thing: &Thing) -> bool {
         let names_map = |test: &Test| test.value.text.contains("{map}");
         let is_landing = |test: &Test| test.value.text.contains('{') && !names_map(test);
@@ -82,7 +83,8 @@ impl<'a> Rule<'a> {
     }
 }
 
-/// Gives each object to the first rule that matches it. Returns a fault for each rule that matches none.
+/// Makes a door of each object, by the first rule that matches it. Returns a fault for each rule
+/// that matches no object.
 pub(super) fn apply(written: &[WarpRule], parts: &mut [Part]) -> Vec<Fault> {
     let (rules, mut is_used): (Vec<_>, _) =
         (written.iter().map(Rule::new).collect(), vec![false; written.len()]);
@@ -120,7 +122,8 @@ fn why_unused(rule: &Rule<'_>, parts: &[Part]) -> String {
     format!("no object has `{key}`; {}", did_you_mean(key, keys.iter().map(String::as_str)))
 }
 
-/// A note on the objects that are no warps only for want of a landing.
+/// A note on the objects that name a map, but are not warps because they lack the landing that a
+/// rule asks for.
 pub(super) fn near_misses(written: &[WarpRule], parts: &[Part]) -> Option<String> {
     let rules: Vec<_> = written.iter().map(Rule::new).collect();
     let is_missed = |thing: &&Thing| {
@@ -150,8 +153,8 @@ pub(super) fn apply_usual(parts: &mut [Part], catalog: &Catalog) -> Option<Strin
         .then(|| format!("took the objects with dest_map, dest_x and dest_y as warps, in {units}"))
 }
 
-/// Whether a rule's landings are in pixels, since as tiles most would be outside their maps.
-/// `None` if it matches nothing.
+/// Guesses the units of a rule's landings: pixels if, read as tiles, most would be outside their
+/// maps. `None` if the rule matches nothing.
 pub(super) fn is_in_pixels(written: &WarpRule, parts: &[Part], catalog: &Catalog) -> Option<bool> {
     let (rule, mut balance) = (Rule::new(written), None);
     for (here, part) in parts.iter().enumerate() {
@@ -168,8 +171,9 @@ pub(super) fn is_in_pixels(written: &WarpRule, parts: &[Part], catalog: &Catalog
     balance.map(|balance: i32| balance < 0)
 }
 
-/// Makes a door of each thing that is called one and refers to something in another map, or to
-/// another door in its own. A teleporter within a map is a portal already.
+/// Makes a door of each object whose class is a door or a portal, and which refers to an object in
+/// another map. A door that refers to another door in its own map counts too. A teleporter within a
+/// map is a portal already.
 pub(super) fn follow_references(part: &mut Part) {
     let is_door =
         |thing: &Thing| thing.values(CLASS).any(|it| names::has_word(it, "door doorway entrance"));

@@ -60,7 +60,8 @@ pub(super) fn rule(parts: &[Part], catalog: &Catalog) -> Option<String> {
     Some(note)
 }
 
-/// The first word of a text that names a map, with what stands before and after it.
+/// The first word of a text that names a map, as the text before it, the map's index, and the text
+/// after it.
 fn named_map(text: &str, find: impl Fn(&str) -> Option<usize>) -> Option<(&str, usize, &str)> {
     /// A map's name that comes later than this is in a sentence, and not in a command.
     const MOST_WORDS: usize = 8;
@@ -71,7 +72,7 @@ fn named_map(text: &str, find: impl Fn(&str) -> Option<usize>) -> Option<(&str, 
     })
 }
 
-/// Adds the properties that most examples give their landing by.
+/// Extends a rule with the properties that give the landing in at least half of the examples.
 fn add_landing(rule: &mut WarpRule, examples: &[Example<'_>]) {
     let commonest = |test: &dyn Fn(&str, &str, &Part) -> bool| {
         let mut counts = BTreeMap::<_, usize>::new();

@@ -1,4 +1,5 @@
-//! Makes warps of the doors: finds where each is taken from, and shuts those that can't be walked over.
+//! Turns doors into warps: finds the cells that each is taken from, and bars the doors that can't
+//! be walked over.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -14,8 +15,9 @@ use crate::{Problem, Result};
 /// The most cells that all doors may cover together. A small file can have many the size of its map.
 const MOST_COVERED: usize = 16 << 20;
 
-/// The warps of some parts, which are in the order of their maps. `starts` are cells of parts.
-/// A map that `is_alone` keeps only the doors that lead to itself.
+/// Resolves the doors of all parts into warps. `parts` and `maps` are in the same order, and each
+/// start is a part's index and a cell in it. If `is_alone`, only the doors that lead within the one
+/// map are kept.
 pub(super) fn resolve(
     parts: &mut [Part],
     maps: &[Map],
@@ -49,7 +51,8 @@ pub(super) fn resolve(
         };
         let doors: Vec<_> =
             std::mem::take(&mut part.doors).into_iter().zip(leads).filter(is_kept).collect();
-        // A cutscene has no floor, and yet the player passes through it.
+        // A cutscene's map has no floor, and yet the player passes through it, so its arrival cells
+        // are made standable.
         if doors.iter().any(|(door, _)| matches!(door.entries, Entries::Arrivals)) {
             for &cell in &arrivals[index] {
                 if !part.draft.is_walkable(cell) {
@@ -86,8 +89,9 @@ pub(super) fn resolve(
     Ok(warps)
 }
 
-/// Makes a door of each stretch of floor that a long one covers, if it lands on an object. Such a door
-/// may lie along a whole edge of its map, and its stretches lead to different parts of the next.
+/// Splits a long door that lands on an object into one door for each stretch of floor under it.
+/// Such a door may lie along a whole edge of its map, and its stretches lead to different places in
+/// the next map.
 fn split_at_walls(part: &mut Part) {
     for door in std::mem::take(&mut part.doors) {
         let Area { first, last } = door.area;
@@ -109,16 +113,18 @@ fn split_at_walls(part: &mut Part) {
     }
 }
 
-/// The doors that stand for an area which a script governs.
+/// The passable doors with an unknown target. Each stands for an area in which a script may move
+/// the player.
 fn script_areas(part: &Part) -> impl Iterator<Item = &Door> {
     part.doors.iter().filter(|it| it.is_passable && matches!(it.target, Target::Unknown))
 }
 
-/// Has a broken door lead nowhere known, if the player may never get to take it. That is so under a
-/// script's area. It is also so in a wall, if the game's doors are nearly all on the floor: bumping
-/// does not work then, and such a door is left over or is opened by a script.
+/// Changes a broken landing to `Unknown` if the player may never take the door, so that it is not
+/// reported. That applies to a door inside a script's area. It also applies to a door in a wall, if
+/// nearly all the game's doors are on floor: such a game does not trigger doors by bumping, so the
+/// door is left over or is opened by a script.
 fn excuse_doors(parts: &[Part], leads: &mut [Vec<Lead>]) {
-    /// One in this many is not yet a game's way of making doors.
+    /// Doors in walls count as rare if at most one door in this many is in a wall.
     const RARE: usize = 5;
     let is_walled = |part: &Part, door: &Door| {
         matches!(door.entries, Entries::Beside)
@@ -140,7 +146,8 @@ fn excuse_doors(parts: &[Part], leads: &mut [Vec<Lead>]) {
     }
 }
 
-/// Whether a door has a lock, which a step from beside it would get round.
+/// Whether a door has a lock. Such a door must be taken from its own cells, since a warp from
+/// beside it would bypass the lock.
 fn is_locked(part: &Part, door: &Door) -> bool {
     cells(part, door.area).any(|cell| {
         part.draft.settings.locked.contains(&cell)
@@ -148,7 +155,8 @@ fn is_locked(part: &Part, door: &Door) -> bool {
     })
 }
 
-/// The cells that a door is taken from. `arrivals` are those that the player comes into its map on.
+/// The cells that a door is taken from. `arrivals` are the cells on which the player can arrive in
+/// its map.
 fn entries(part: &Part, door: &Door, arrivals: &BTreeSet<Cell>, diagonals: Diagonals) -> Vec<Cell> {
     let floor = || cells(part, door.area).filter(|&cell| part.draft.is_walkable(cell));
     match &door.entries {
@@ -156,7 +164,8 @@ fn entries(part: &Part, door: &Door, arrivals: &BTreeSet<Cell>, diagonals: Diago
         Entries::Arrivals => arrivals.iter().copied().collect(),
         Entries::Beside if is_locked(part, door) => floor().collect(),
         Entries::Beside => {
-            // Whoever lands on a wide door can step onto the rest of it, and a script's area may be the whole map.
+            // The door's own cells count too in two cases: a player who lands on a wide door can
+            // step onto the rest of it, and a script's area may be the whole map.
             let is_wide = door.area.first != door.area.last;
             let inner = floor().filter(|it| {
                 is_wide && arrivals.contains(it) || matches!(door.target, Target::Unknown)
@@ -172,9 +181,11 @@ fn entries(part: &Part, door: &Door, arrivals: &BTreeSet<Cell>, diagonals: Diago
     }
 }
 
-/// Bars the way onto a door's cells. A place on them moves to the front of it, where it can be reached.
+/// Bars entry to a door's cells. A waypoint on them moves to the nearest entry outside, where it
+/// can be reached.
 ///
-/// A game that lands the player on its doors fires one only on entering it, so those can be walked along.
+/// Steps within the door stay open unless it leads to coordinates. A game that lands the player on
+/// its doors triggers one only when it is entered from outside.
 fn close(part: &mut Part, door: &Door, entries: &[Cell]) -> Result<()> {
     for place in part.draft.settings.waypoints.iter_mut().filter(|it| door.area.contains(it.at)) {
         let outside = entries.iter().filter(|&&cell| !door.area.contains(cell));

@@ -29,7 +29,7 @@ struct Listed {
     y: f64,
 }
 
-/// The files whose names have their column and row in them.
+/// A pattern for files whose names contain their column and row.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Numbered {

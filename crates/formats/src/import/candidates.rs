@@ -1,4 +1,5 @@
-//! Each name in a scene that could mark the walls, and the cells that a choice of them would wall.
+//! Lists each name in a scene that could mark the walls, and works out which cells a choice of
+//! names would block.
 
 use std::collections::HashSet;
 
@@ -21,7 +22,7 @@ pub(super) struct Tag<'a> {
 /// What `--walls` calls the collision shapes.
 pub(super) const SHAPES: &str = "shapes";
 
-/// Says of each tag whether it is among those that mark the walls.
+/// A choice of walls: a predicate that is true for the tags that mark them.
 pub(super) type Choice<'c> = &'c dyn Fn(&Tag<'_>) -> bool;
 
 #[derive(Clone, Copy)]
@@ -35,26 +36,29 @@ pub(super) struct Piece<'a> {
     pub(super) item: Item<'a>,
     pub(super) properties: &'a Properties,
     pub(super) tags: Vec<Tag<'a>>,
-    /// The tag of its collision shapes, if it has any.
+    /// The tag of the item's collision shapes, if it has any and does not move.
     shapes: Option<Tag<'a>>,
+    /// The sides that its properties say can't be crossed.
     pub(super) bars: Vec<Bar>,
-    /// What `--legend` says that it is.
+    /// The meaning that `--legend` gives it, if any.
     pub(super) given: Option<&'a Meaning>,
-    /// What it is on a layer of walls. `None` if it is a value whose name does not say.
+    /// The tile that it becomes if its layer is chosen as walls. `None` for a data layer's value
+    /// whose name does not tell.
     pub(super) judged: Option<grid::Tile>,
 }
 
-/// A layer's tags, and all that is on it.
+/// A layer with its tags, and the tiles and objects on it.
 pub(super) struct Group<'a> {
     pub(super) layer: &'a Layer,
     pub(super) tags: Vec<Tag<'a>>,
     pub(super) pieces: Vec<Piece<'a>>,
 }
 
-/// What a choice of walls makes of a piece.
+/// What a piece does to the level under one choice of walls.
 pub(super) struct Effect {
-    /// What it makes of the cells that it covers, if anything.
+    /// The meaning that it gives the cells that it covers, if any.
     pub(super) fill: Option<Meaning>,
+    /// Whether its collision shapes are drawn as walls.
     pub(super) has_solids: bool,
     /// Whether it is wall by a name or a property, and not only by its collision shapes.
     pub(super) is_marked: bool,
@@ -75,25 +79,26 @@ fn strongest(tags: &[Tag<'_>]) -> Evidence {
     tags.iter().map(|tag| tag.evidence).max().unwrap_or(Evidence::None)
 }
 
-/// Has a layer's own name, which is its first tag, count for at least so much.
+/// Raises the evidence of a layer's own name, which is its first tag, to at least `least`.
 fn raise_own_name(tags: &mut [Tag<'_>], least: Evidence) {
     if let Some(tag) = tags.first_mut() {
         tag.evidence = tag.evidence.max(least);
     }
 }
 
-/// Has names say nothing about walls. `--walls` still takes them.
+/// Stops some tags from counting as evidence of walls. `--walls` can still name them.
 fn silence(tags: &mut [Tag<'_>]) {
     for tag in tags {
         tag.evidence = tag.evidence.min(Evidence::None);
     }
 }
 
-/// The layers that lie on the grid, with their tags.
+/// Tags each layer that lies on the grid, which is every layer without parallax.
 pub(super) fn survey<'a>(scene: &'a Scene, options: &'a ReadOptions) -> Vec<Group<'a>> {
     let layers = scene.layers.iter().filter(|layer| !layer.has_parallax);
     let mut groups: Vec<_> = layers.map(|layer| Group::of(layer, scene, options)).collect();
-    // Values mean something, or they would not be there. A layer of them needs no telling name.
+    // A data layer exists to be read by the game, so it counts as evidence even if its name says
+    // nothing.
     let data = || groups.iter().filter(|group| group.layer.is_data);
     let is_named = data().any(|group| strongest(&group.tags) >= Evidence::WallLayer);
     let is_alone = data().count() == 1;
@@ -112,7 +117,8 @@ pub(super) fn survey<'a>(scene: &'a Scene, options: &'a ReadOptions) -> Vec<Grou
     groups
 }
 
-/// Games often collide with the parent of their walls, and so with its other children too.
+/// Makes the parent class of a wall object a suspect. Games often collide with that parent, and so
+/// with its other children too.
 fn suspect_parents(groups: &mut [Group<'_>]) {
     let parents = groups.iter().flat_map(|group| &group.pieces).filter_map(|piece| {
         let Item::Object(object) = piece.item else { return None };
@@ -140,7 +146,7 @@ impl<'a> Group<'a> {
             _ => tag,
         });
         let mut tags: Vec<_> = tags(&layer.names, Evidence::of_layer).chain(by_property).collect();
-        // Several areas with nothing said about them are mostly there to be collided with.
+        // A layer of several areas with no name, class or property is most often collision data.
         let is_bare = |object: &Object| {
             matches!(object.shape, Shape::Area(_))
                 && object.name.is_empty()
@@ -171,7 +177,8 @@ impl<'a> Group<'a> {
         for piece in &mut pieces {
             piece.given = piece.tags.iter().find_map(given).or(of_layer);
         }
-        // Where the engine collides by itself, a layer's name says what it looks like.
+        // If the engine has its own collision shapes, or the layer only orders the drawing, the
+        // layer's name is no evidence of walls.
         if scene.has_physics || layer.is_only_depth {
             silence(&mut tags);
         }
@@ -187,9 +194,9 @@ impl<'a> Group<'a> {
         self.tags.iter().chain(self.pieces.iter().flat_map(Piece::all_tags))
     }
 
-    /// Each piece, with what a choice makes of it.
+    /// Each piece, with its effect under a choice of walls.
     pub(super) fn effects(&self, choice: Choice<'_>) -> impl Iterator<Item = (&Piece<'a>, Effect)> {
-        // To choose some values of a layer is to say that its others are no walls.
+        // If particular values of a data layer are chosen, its other values are not walls.
         let has_picks = || self.pieces.iter().flat_map(|piece| &piece.tags).any(choice);
         let is_walls = self.tags.iter().any(choice) && !(self.layer.is_data && has_picks());
         self.pieces.iter().map(move |piece| (piece, piece.effect(is_walls, choice)))
@@ -242,7 +249,9 @@ impl<'a> Piece<'a> {
         }
     }
 
-    /// Judges a data layer's value by its name. It is the layer that is weighed, and not its values.
+    /// Judges a data layer's value by its name. Its tags carry no evidence, since the layer is
+    /// weighed as a whole. Soil is floor if `is_from_above`, and the layer's only unnamed value is
+    /// wall.
     fn judge_value(&mut self, tile: &'a Tile, is_from_above: bool, is_only_unnamed: bool) {
         self.tags = tags(&tile.classes, |_| Evidence::None).collect();
         for name in &tile.aliases {
@@ -259,7 +268,7 @@ impl<'a> Piece<'a> {
         self.tags.iter().chain(&self.shapes)
     }
 
-    /// Whether it stands anywhere in the level.
+    /// Whether the piece occurs in the level. A tileset's unused tile does not.
     pub(super) fn is_placed(&self) -> bool {
         !matches!(self.item, Item::Tile(tile) if tile.cells.is_empty())
     }
@@ -268,7 +277,7 @@ impl<'a> Piece<'a> {
         let is_chosen = self.tags.iter().any(choice);
         let is_tile = matches!(self.item, Item::Tile(_));
         let tile = match self.judged {
-            // One that says which of its sides collide means just those.
+            // A piece that names its colliding sides blocks only those sides.
             _ if !(self.bars.is_empty() || is_chosen && is_tile) => grid::Tile::FLOOR,
             _ if is_chosen => grid::Tile::WALL,
             judged if is_on_wall_layer => judged.unwrap_or(grid::Tile::WALL),
@@ -284,7 +293,8 @@ impl<'a> Piece<'a> {
         let is_marked = tile == grid::Tile::WALL && (has_extent || by_solids);
         let fills = tile != grid::Tile::FLOOR && has_extent && !by_solids;
         let mut fill = self.given.cloned().or(fills.then(|| tile.into()));
-        // The screen has looks for such names as water and tree.
+        // The name is kept, since the screen draws furniture named `water` or `tree` in its own
+        // way.
         if let (Some(fill), Item::Tile(Tile { classes, .. })) = (&mut fill, self.item)
             && let (Kind::Furniture, Some(name)) = (fill.tile.kind(), classes.first())
         {
@@ -303,7 +313,8 @@ pub(super) fn draw(groups: &[Group<'_>], raster: &Raster, choice: Choice<'_>) ->
     for group in groups {
         raster.spend(WORK_PER_PIECE * group.pieces.len())?;
         for (piece, Effect { fill, has_solids, .. }) in group.effects(choice) {
-            // What `--legend` says holds under every choice, and so tells none from another.
+            // A meaning from `--legend` applies under every choice, so it is left out when
+            // comparing choices.
             let fill = fill.filter(|_| piece.given.is_none());
             let blocks = fill.map(|fill| fill.tile).filter(|tile| !tile.is_walkable());
             match piece.item {

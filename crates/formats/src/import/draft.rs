@@ -1,4 +1,4 @@
-//! A map's cells and settings, as they are being made.
+//! An imported map's cells and settings while they are being built.
 
 use std::collections::HashSet;
 
@@ -8,17 +8,19 @@ use bungalow_core::level::{Legend, Meaning, Plan, Settings, listing};
 use super::scene::Note;
 use crate::{Problem, Result};
 
-/// The most kinds of tile, beside plain floor. Finding each new one goes through all the others.
+/// The most kinds of tile in one map, beside plain floor. Each new kind is compared with all the
+/// others.
 pub(super) const MOST_KINDS: usize = 1000;
 
+/// An imported map that is being built. Its cells have meanings, but no glyphs yet.
 pub(crate) struct Draft {
     pub(crate) size: Size,
-    /// Each cell's place in `meanings`.
+    /// For each cell, its index in `meanings`.
     cells: Vec<u16>,
     pub(crate) meanings: Vec<Meaning>,
     pub(crate) settings: Settings,
     pub(crate) notes: Vec<Note>,
-    /// The names of the classes and properties that have been given a meaning.
+    /// The classes and properties that have been acted on, so that no note reports them as ignored.
     pub(super) understood: HashSet<String>,
 }
 
@@ -66,7 +68,7 @@ impl Draft {
         self.change(cells, &|it| it.tile = it.tile.with_no_entry(side, true))
     }
 
-    /// Changes those of some cells that can be walked. A wall stays as it is.
+    /// Applies `change` to each of these cells that can be walked. Other cells stay as they are.
     pub(crate) fn change(
         &mut self,
         cells: impl IntoIterator<Item = Cell>,
@@ -84,7 +86,7 @@ impl Draft {
         Ok(())
     }
 
-    /// The kind that a change makes of another.
+    /// The index of the meaning that `change` turns the meaning at index `kind` into.
     fn changed(&mut self, kind: usize, change: &dyn Fn(&mut Meaning)) -> Result<u16> {
         let mut meaning = self.meanings[kind].clone();
         if meaning.tile.is_walkable() {
@@ -93,6 +95,7 @@ impl Draft {
         self.number_of(meaning)
     }
 
+    /// The index of a meaning, which is added if it is new.
     fn number_of(&mut self, meaning: Meaning) -> Result<u16> {
         if let Some(number) = self.meanings.iter().position(|kind| *kind == meaning) {
             return Ok(number as u16);
@@ -105,7 +108,7 @@ impl Draft {
         Ok(self.meanings.len() as u16 - 1)
     }
 
-    /// Adds a note about some things, if there are any.
+    /// Adds the note "`about`: `names`", unless there are no names.
     pub(super) fn note<'n>(
         &mut self,
         about: &'static str,
@@ -131,7 +134,7 @@ impl Draft {
     }
 }
 
-/// A tile that can't be entered through any side.
+/// The tile with entry barred through every side.
 pub(crate) fn shut(tile: Tile) -> Tile {
     Side::ALL.into_iter().fold(tile, |tile, side| tile.with_no_entry(side, true))
 }

@@ -1,4 +1,5 @@
-//! Files of kinds that are known and not read, so that a refusal can call them by their names.
+//! Recognises kinds of file that bungalow does not read, so that the error can name the kind and
+//! say what to do.
 
 use crate::decode::Decoded;
 use crate::{Problem, Result};
@@ -9,7 +10,7 @@ const SHEET: &str = "save the sheet as CSV, and open that";
 const TILED_MAP: &str = "open a map that uses it: a .tmx or .tmj file";
 const GODOT: &str = "open a scene that is saved as text, in a .tscn file";
 
-/// How a file starts, what it then is, and what to do.
+/// Binary kinds, each as its first bytes, its description and the help.
 const BINARY: &[(&[u8], &str, &str)] = &[
     (b"\x89PNG", "a PNG picture", PICTURE),
     (b"\xff\xd8\xff", "a JPEG picture", PICTURE),
@@ -22,6 +23,7 @@ const BINARY: &[(&[u8], &str, &str)] = &[
     (b"RSCC", "a binary scene or resource of Godot's", GODOT),
 ];
 
+/// Text kinds, each as its first characters, its description and the help.
 const TEXT: &[(&str, &str, &str)] = &[
     ("[gd_resource", "a Godot resource", GODOT),
     (
@@ -39,7 +41,8 @@ const TEXT: &[(&str, &str, &str)] = &[
     ("<SokobanLevels", "a Sokoban collection in XML", "save it as .xsb or .sok text"),
 ];
 
-/// What has a mark of its own near its start.
+/// Text kinds that have a telltale string near their start, each as that string, its description
+/// and the help.
 const MARKED: &[(&str, &str, &str)] = &[
     ("luaversion = \"", "Tiled's export for Lua", "open the .tmx or .tmj file that it came from"),
     (
@@ -49,7 +52,7 @@ const MARKED: &[(&str, &str, &str)] = &[
     ),
 ];
 
-/// The keys that a JSON object has.
+/// JSON kinds, each as the top-level keys that it has, its description and the help.
 const JSON: &[(&[&str], &str, &str)] = &[
     (&["format", "room_at"], "bungalow's export for games", "keep the .map, and open that"),
     (&["ogmoVersion"], "an Ogmo Editor file", EXPORT),
@@ -70,7 +73,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Decoded<'_>> {
     kind.map_or_else(|| Decoded::new(bytes), |kind| Err(refusal(kind)))
 }
 
-/// The refusal of a text of a known kind.
+/// The error for a text of a kind that is recognised but not read, if it is one.
 pub(super) fn of_text(text: &str) -> Option<Problem> {
     let head = &text[..text.floor_char_boundary(400)];
     let is_scenario = head.starts_with("version")
@@ -92,7 +95,7 @@ pub(super) fn of_text(text: &str) -> Option<Problem> {
     by_start.or_else(|| MARKED.iter().find(|kind| head.contains(kind.0))).map(refusal)
 }
 
-/// Whether it has Wesnoth's header, or its terrain codes: `Gg, Gg^Fp, Ww`.
+/// Whether the start of a text has Wesnoth's header, or many of its terrain codes: `Gg, Gg^Fp, Ww`.
 fn is_wesnoth(head: &str) -> bool {
     let codes = || head.split([',', '\n']).map(str::trim);
     let is_common = |code: &str| ["Gg", "Gs", "Hh", "Mm", "Uu", "Wo", "Ww", "Xu"].contains(&code);
@@ -100,7 +103,8 @@ fn is_wesnoth(head: &str) -> bool {
         || codes().filter_map(|code| code.split('^').next()).filter(|&it| is_common(it)).count() > 8
 }
 
-/// The refusal of a JSON object of a known kind, given which keys it has.
+/// The error for a JSON object of a kind that is recognised but not read. `has` tells whether it
+/// has a key.
 pub(super) fn of_json(has: impl Fn(&str) -> bool) -> Option<Problem> {
     JSON.iter().find(|kind| kind.0.iter().all(|key| has(key))).map(refusal)
 }

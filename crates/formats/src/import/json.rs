@@ -1,4 +1,4 @@
-//! JSON of a known shape, or what is wrong with it and where.
+//! Parses JSON into a typed value, with errors that point into the text.
 
 use serde::Deserialize;
 

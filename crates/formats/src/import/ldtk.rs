@@ -49,7 +49,7 @@ struct LayerDefinition {
 #[serde(default, rename_all = "camelCase")]
 struct Named {
     identifier: Option<String>,
-    /// Before LDtk 0.8 it is the place in the list, from 1.
+    /// Before LDtk 0.8 this is absent, and the value is its position in the list, from 1.
     value: Option<u32>,
     uid: Option<i64>,
     group_uid: Option<i64>,
@@ -118,7 +118,7 @@ struct LayerInstance {
 #[serde(rename_all = "camelCase")]
 struct SparseValue {
     coord_id: usize,
-    /// From 0.
+    /// The value, counted from 0.
     v: u32,
 }
 
@@ -155,11 +155,12 @@ struct Field {
     value: Json,
 }
 
-/// Each layer is looked up among the definitions, and may be as large as the level.
+/// The most layers in a level. Each is looked up among the definitions, and may be as large as the
+/// level.
 const MOST_LAYERS: usize = 256;
 
 impl Project {
-    /// Each level, with the number of its world if that lays its levels out.
+    /// Each level, with the index of its world if that world gives its levels positions.
     fn levels(&self) -> impl Iterator<Item = (&Level, Option<usize>)> {
         [self].into_iter().chain(&self.worlds).enumerate().flat_map(|(number, world)| {
             let is_laid_out = matches!(world.layout.as_deref(), Some("Free" | "GridVania"));
@@ -171,7 +172,7 @@ impl Project {
         self.levels().map(|(level, _)| level.identifier.as_str())
     }
 
-    /// One of its levels, by its place among their names.
+    /// Reads the level at `index` in [`Self::level_names`].
     pub(crate) fn read(
         &self,
         index: usize,
@@ -198,7 +199,8 @@ impl Project {
     }
 }
 
-/// A level in a file of its own. Its values' names are in the project, which its folder is named for.
+/// Reads a level that is in a file of its own. The names of its values are in the project file,
+/// which has the name of the level's folder.
 pub(super) fn read_level(
     text: &str,
     options: &ReadOptions,
@@ -217,8 +219,9 @@ fn scene(level: &Level, defs: &Definitions, options: &ReadOptions) -> Result<Sce
         let message = format!("the level has more layers than the limit of {MOST_LAYERS}");
         return Err(Problem::new(message, "merge some of them"));
     }
-    // Layers differ in their grids and each has a value 1. The foremost give the level's grid, and
-    // are those that a bare number is about.
+    // Layers can have different grids, and each IntGrid has its own value 1. The highest-ranked
+    // layers give the level its grid, and a bare number in `--walls` or `--legend` refers to their
+    // values.
     let rank = |layer: &LayerInstance| {
         let is_named = options.walls.iter().any(|name| same_name(name, &layer.name));
         let evidence = Evidence::of_layer(&layer.name).max(Evidence::Suspect);
@@ -273,6 +276,8 @@ impl LayerInstance {
         })
     }
 
+    /// An IntGrid's values, each as a tile. With `has_bare_numbers`, a value can be named `1` as
+    /// well as `LAYER:1`.
     fn values(&self, own: &LayerDefinition, has_bare_numbers: bool) -> Result<Vec<Tile>> {
         let size = Size::new(self.width, self.height)?;
         let (dense, sparse) = (&self.int_grid_csv, self.int_grid.iter().flatten());
@@ -306,7 +311,7 @@ impl LayerInstance {
         Ok(tiles.into_values().collect())
     }
 
-    /// Its pictures, by the tags that their tileset gives them.
+    /// The layer's picture tiles, with their tileset's enum tags as classes.
     fn tiles(&self, defs: &Definitions) -> Vec<Tile> {
         let tileset = defs.tilesets.iter().find(|it| it.uid == self.tileset);
         let mut tags = HashMap::<_, Vec<_>>::new();
@@ -344,7 +349,8 @@ impl Entity {
             id: self.iid.clone().unwrap_or_default(),
             name: name.unwrap_or(&self.kind).to_owned(),
             classes: [&self.kind].into_iter().chain(&self.tags).cloned().collect(),
-            // A pivot on its edge counts as just inside it.
+            // A pivot on the entity's edge is moved half a pixel inside, so that it is in the
+            // entity's own cell.
             at: pivot + HALF - self.pivot,
             shape: Shape::rectangle(size).transformed(corner),
             is_place: true,
@@ -354,7 +360,7 @@ impl Entity {
     }
 }
 
-/// A field's value. A point is a cell of its entity's layer.
+/// Converts a field's value. LDtk gives a point as a cell of the entity's layer.
 fn value(json: &Json, placement: Transform) -> Option<Value> {
     Some(match json {
         Json::Null => return None,

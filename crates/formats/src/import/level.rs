@@ -1,4 +1,5 @@
-//! Makes a map of a scene: its walls, then what its floor is like, then what stands on it.
+//! Turns a scene into a map: first its walls, then its floor's costs and sides, then the objects on
+//! it.
 
 use bungalow_core::grid::{Cell, Side, Tile};
 use bungalow_core::level::Meaning;
@@ -15,8 +16,8 @@ use super::walls::{self, Walls};
 use crate::reading::Placement;
 use crate::{Problem, ReadOptions, Result};
 
-/// The map that a scene comes to. Unless it `is_alone`, it is one of a game's maps: it may then lack the
-/// layers that the options name, and may refer to things in the other maps.
+/// Turns a scene into a map. Unless `is_alone`, the scene is one of a game's several maps: it may
+/// then lack the layers that the options name, and may refer to objects in the other maps.
 pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Result<Part> {
     let raster = Raster::of(scene)?;
     let mut groups = candidates::survey(scene, options);
@@ -38,7 +39,7 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
     add_looks(&mut draft, &groups, &raster)?;
     let walled = raster.size.cells().filter(|&cell| walls.mask.has(cell, Mask::WALL));
     draft.change(walled, &|it| it.tile = Tile::WALL)?;
-    // The top layer goes first, since what can't be walked stays as it is.
+    // The top layer goes first, since a cell that can't be walked is not changed again.
     for group in groups.iter().rev().filter(|group| group.layer.is_data) {
         for (piece, effect) in group.effects(&is_chosen) {
             if let Some(fill) = effect.fill {
@@ -59,7 +60,7 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
     let mut objects = Vec::new();
     for group in &groups {
         for (piece, Effect { is_marked, .. }) in group.effects(&is_chosen) {
-            // A wall is of no further use, unless a rule could match it.
+            // A wall object is dropped, unless it has properties that a warp rule could match.
             if let Item::Object(object) = piece.item
                 && !(is_marked && object.properties.is_empty())
             {
@@ -88,7 +89,8 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
     })
 }
 
-/// What the legend says of tiles, objects and whole layers. Of two that can be walked, the upper counts.
+/// Applies `--legend` to tiles, objects and whole layers. Where two walkable meanings overlap, the
+/// upper one wins.
 fn add_legend(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result<()> {
     for group in groups.iter().filter(|group| !group.layer.is_data) {
         for (piece, given) in group.pieces.iter().filter_map(|it| Some((it, it.given?))) {
@@ -98,7 +100,8 @@ fn add_legend(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Resul
     Ok(())
 }
 
-/// Gives cells the names that the screen draws them by. This comes before the walls, which stay as they are.
+/// Gives cells the names from `looks_like`, which the screen draws them by. It must run before
+/// walls are added, since a wall can't be changed afterwards.
 fn add_looks(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result<()> {
     for group in groups {
         for piece in group.pieces.iter().filter(|piece| piece.is_placed()) {
@@ -111,6 +114,7 @@ fn add_looks(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result
     Ok(())
 }
 
+/// Bars each side of a floor cell that has a thin wall on it and floor beyond.
 fn add_thin_walls(draft: &mut Draft, mask: &Mask, raster: &Raster) -> Result<()> {
     Side::ALL.into_iter().try_for_each(|side| {
         let is_barred =
@@ -119,7 +123,7 @@ fn add_thin_walls(draft: &mut Draft, mask: &Mask, raster: &Raster) -> Result<()>
     })
 }
 
-/// A tile's cost, or else its layer's. Where several lie on one cell, the highest counts.
+/// Applies each tile's cost, or else its layer's. Where several lie on one cell, the highest wins.
 fn add_costs<'a>(draft: &mut Draft, groups: &[Group<'a>], raster: &Raster) -> Result<()> {
     let (mut costs, mut left_out) = (Vec::new(), Vec::new());
     let mut cost_of = |properties: &'a Properties, is_of_tiles: bool| {
@@ -144,7 +148,7 @@ fn add_costs<'a>(draft: &mut Draft, groups: &[Group<'a>], raster: &Raster) -> Re
     })
 }
 
-/// Bars the sides that a piece's properties speak of, and makes cover of it if it is opaque.
+/// Bars the sides that a piece's properties name, and makes its cells block sight if it is opaque.
 fn add_sides_and_cover<'a>(
     draft: &mut Draft,
     group: &Group<'a>,
@@ -179,7 +183,7 @@ fn add_sides_and_cover<'a>(
     Ok(())
 }
 
-/// What was chosen, in words, and how each value was taken.
+/// The note that says which names marked the walls, and how each value of a data layer was read.
 fn note_on_choice(groups: &[Group<'_>], walls: &Walls<'_>) -> Option<String> {
     const MOST_NAMED: usize = 20;
     let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
@@ -203,6 +207,8 @@ fn note_on_choice(groups: &[Group<'_>], walls: &Walls<'_>) -> Option<String> {
     Some(format!("took the walls from {}{and}{last}{with}{values}", names.join(", ")))
 }
 
+/// Adds the notes on what was not used: possible walls that were not chosen, missing files, and
+/// gravity.
 fn add_notes(draft: &mut Draft, scene: &Scene, groups: &[Group<'_>], walls: &Walls<'_>) {
     let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
     let pieces = || groups.iter().flat_map(|group| &group.pieces).filter(|it| it.is_placed());

@@ -12,8 +12,9 @@
 //! | adds costs, one-way sides and cover | `level` |
 //! | makes waypoints, portals, locks and agents of the other objects | `places` |
 //!
-//! That gives a [`Part`], of which `game` makes a level, alone or with others. RPG Maker itself says
-//! what can be walked and where its doors lead, so its reader makes a part at once.
+//! The result is a [`Part`], which `game` turns into a level, alone or with other parts. RPG
+//! Maker's files state what can be walked and where each transfer leads, so its reader makes a part
+//! directly.
 //!
 //! # Adding a format
 //!
@@ -65,7 +66,7 @@ pub(super) use self::walls::NO_WALLS;
 use super::files::SideFiles;
 use super::{Problem, ReadOptions, Result};
 
-/// A kind of file of another program's.
+/// A file format of another program.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
     MovingAi,
@@ -80,14 +81,15 @@ pub(super) enum Format {
 
 /// A map that has been read.
 pub(super) enum Content {
-    /// Its walls are still to be chosen.
+    /// A level editor's map, whose walls are still to be chosen.
     Scene(Scene),
+    /// A map whose format states its walls.
     Part(Box<Part>),
 }
 
 impl Format {
-    /// The format of a text, or `None` if that is to be read as a text map. One that is known and
-    /// not read is refused.
+    /// The format of a text, or `None` if it is to be read as a text map. Fails for a kind of file
+    /// that is recognised but not read.
     pub(super) fn of(text: &str) -> Result<Option<Self>> {
         let start = text.trim_start();
         let is_json =
@@ -107,7 +109,7 @@ impl Format {
     }
 
     fn of_json(text: &str) -> Result<Option<Self>> {
-        // What follows the first value does not count: it may be a header above a grid.
+        // Only the first JSON value is parsed, since it may be a header above a grid.
         let Some(keys) = serde_json::Deserializer::from_str(text).into_iter().next() else {
             return Ok(None);
         };

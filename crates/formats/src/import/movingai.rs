@@ -9,8 +9,8 @@ use crate::error::{Problems, span_of};
 use crate::reading::{Reading, UsedOptions};
 use crate::{Problem, ReadOptions};
 
-/// Swamp is walked at no extra cost, as the published lengths have it. Some files have these in
-/// lower case.
+/// Each terrain's glyph, kind and name. Swamp is walked at no extra cost, as in the published
+/// lengths. Some files have these glyphs in lower case.
 const TERRAIN: [(char, Kind, Option<&str>); 6] = [
     ('G', Kind::Floor, None),
     ('@', Kind::Wall, None),
@@ -92,7 +92,8 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
     Ok(Reading { level, notes: Vec::new(), only_read, placement: None, base: None, used })
 }
 
-/// The format has water crossed like land, but no step between the two.
+/// Bars every step between water and land. In this format both can be crossed, but neither can be
+/// entered from the other.
 fn add_shores(plan: &mut Plan, legend: &mut Legend) {
     if legend.get('W').or(legend.get('w')).is_none() {
         return;

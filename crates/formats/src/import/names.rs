@@ -1,24 +1,25 @@
-//! What the names that people give to layers, classes, properties and values say.
+//! Guesses what layers, classes, properties and values mean from the words in their names.
 
 use bungalow_core::grid::{Kind, Side, Tile};
 
 use super::scene::Value;
 
-/// How strongly a name says that what bears it is wall, from the weakest up.
+/// How strongly a name suggests that its layer, tile or object is wall, from the weakest up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Evidence {
-    /// `--walls` takes it, and it is not worth offering: an object's own name, say.
+    /// `--walls` accepts the name, but it is not worth offering: an object's own name, say.
     Unlisted,
+    /// The name says nothing about walls.
     None,
-    /// Games often collide with such things, and as often not: `Trees`.
+    /// Something that games collide with about as often as not: `Trees`.
     Scenery,
-    /// It speaks of blocking, and not plainly: `Obstacles`.
+    /// The name hints at blocking, but is not conclusive: `Obstacles`.
     Suspect,
-    /// A layer named `Walls`, which may be only their picture.
+    /// A layer named `Walls`, which may hold only the pictures of walls.
     WallLayer,
-    /// A clear yes on a tile or an object: the class `wall`, or `solid = true`.
+    /// An explicit mark on a tile or an object: the class `wall`, or `solid = true`.
     Mark,
-    /// It is plainly the collision data: a layer named `Collision`.
+    /// Plainly the collision data: a layer named `Collision`.
     Collision,
 }
 
@@ -42,18 +43,19 @@ fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known == word || Some(known) == word.strip_suffix('s'))
 }
 
+/// Whether any word of a name is in a space-separated list.
 pub(crate) fn has_word(name: &str, list: &str) -> bool {
     words(name).iter().any(|word| is_among(word, list))
 }
 
-/// A name's words without those that add nothing, as in `obj_wall` and `isSolid`.
+/// A name's words without filler, so that `obj_wall` gives `wall` and `isSolid` gives `solid`.
 fn gist(name: &str) -> Vec<String> {
     const FILLER: &str =
         "base can cell enabled ge has is kind layer o obj object par parent tile type";
     words(name).into_iter().filter(|word| !is_among(word, FILLER)).collect()
 }
 
-/// Whether a name comes to one word, which is in a list.
+/// Whether a name, without its filler, is a single word of a space-separated list.
 pub(crate) fn is_just(name: &str, list: &str) -> bool {
     matches!(&gist(name)[..], [word] if is_among(word, list))
 }
@@ -71,7 +73,7 @@ fn says_collision(name: &str) -> bool {
     has_stem && !has_word(name, "background color colour") || is_just(name, "col")
 }
 
-/// Whether it is drawn behind or over those who walk.
+/// Whether a name suggests something that is drawn behind or over the characters.
 pub(super) fn says_backdrop(name: &str) -> bool {
     has_word(name, "above back background bg deco decor fake foreground over shadow")
 }
@@ -86,6 +88,7 @@ fn says_walkable(name: &str) -> bool {
 
 const BLOCKING: &str = "barrier block blocked blocker blocking impassable obstacle unwalkable";
 
+/// The evidence in a name that does not plainly say wall or collision: at most `Suspect`.
 fn suspicion(name: &str) -> Evidence {
     const SCENERY: &str = "building cliff fence hedge house lava mountain rock tree wall water";
     match name {
@@ -109,7 +112,7 @@ impl Evidence {
 
     pub(super) fn of_class(name: &str) -> Self {
         let is_wall = says_collision(name) || says_walls(name);
-        // Such a thing is collided with to set something off.
+        // A trigger or a sensor collides only to set something off, and does not block.
         if is_wall && !has_word(name, "event script sensor trigger") {
             Self::Mark
         } else {
@@ -121,7 +124,8 @@ impl Evidence {
         if is_just(name, "collision solid wall") { Self::Mark } else { Self::Unlisted }
     }
 
-    /// `None` unless the property is switched on, or is one such as `walkable` and is off.
+    /// The evidence in a property. It is `Option::None` unless the property is on, or is one such
+    /// as `walkable` and is off.
     pub(super) fn of_property(name: &str, value: &Value) -> Option<Self> {
         const SOLID: &str = "collidable collide collider colliding collision solid wall";
         if says_walkable(name) {
@@ -163,7 +167,7 @@ pub(super) fn says_empty(name: &str) -> bool {
     is_just(name, "air empty ladder none passable void walkable")
 }
 
-/// Whether a value is walked on from above, and is the solid part of a platformer.
+/// Whether a name is a kind of ground, which is floor in a top-down game but solid in a platformer.
 pub(super) fn says_soil(name: &str) -> bool {
     has_word(name, "dirt earth gravel ground land mud sand snow soil")
 }
@@ -192,9 +196,9 @@ pub(crate) fn says_door(name: &str) -> bool {
     has_word(name, "door doorway gate")
 }
 
-/// Whether a door's property of this name is its lock.
+/// Whether a door's property of this name is a lock, or names the key.
 pub(crate) fn says_lock(name: &str) -> bool {
-    // With an id, a type and a value, a requirement is a condition of any sort.
+    // A requirement that comes with an id, a type or a value is a general condition, and no lock.
     let is_needed =
         has_word(name, "need require required requirement") && !has_word(name, "id type value");
     (is_needed || has_word(name, "key lock locked"))
@@ -226,7 +230,7 @@ pub(super) fn says_side_view(name: &str) -> bool {
     has_word(name, "gravity platform platformer slope")
 }
 
-/// Whether it could mean something for getting about, so that leaving it out is worth a note.
+/// Whether a name could affect movement, so that ignoring it is worth a note.
 pub(super) fn could_matter(name: &str) -> bool {
     const WORDS: &str = "continue hazard ledge oneway passable pit slow way";
     Evidence::of_class(name) > Evidence::None || has_word(name, WORDS)
@@ -246,10 +250,11 @@ fn side_named(word: &str) -> Option<Side> {
 #[derive(Clone, Copy)]
 pub(super) struct Bar {
     pub(super) side: Side,
+    /// Whether the side can't be left through, as opposed to entered.
     pub(super) is_outward: bool,
 }
 
-/// What a property bars, or `None` if it does not plainly speak of sides.
+/// The sides that a property bars, or `None` if it is not plainly about sides.
 pub(super) fn bars(name: &str, value: &Value) -> Option<Vec<Bar>> {
     const BARRED: &str = "block blocked collidable collide collision noentry solid";
     let (sides, rest): (Vec<_>, Vec<_>) =
@@ -272,7 +277,7 @@ pub(super) fn bars(name: &str, value: &Value) -> Option<Vec<Bar>> {
                 listed().filter(|open| !open.is_empty() || words(name) == ["enter", "from"])?;
             Side::ALL.into_iter().filter(|side| !open.contains(side)).collect()
         }
-        // As an arrow does, it lets nobody in against its direction.
+        // As with an arrow glyph, nobody may enter against the direction that it names.
         ([], "oneway") => listed().filter(|listed| listed.len() == 1)?,
         _ => return None,
     };

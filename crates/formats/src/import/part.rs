@@ -9,41 +9,43 @@ use super::scene::{Position, cell_in};
 use super::shape::Transform;
 use crate::reading::Placement;
 
-/// What a rule calls an object's name, its classes and its layer.
+/// The keys by which a warp rule matches an object's name, its classes and its layer.
 pub(crate) const NAME: &str = "@name";
 pub(crate) const CLASS: &str = "@class";
 pub(super) const LAYER: &str = "@layer";
 
+/// One imported map in its own cells, before it is joined with the game's other maps into a level.
 #[derive(Default)]
 pub(crate) struct Part {
-    /// Its name in the game, and its file. Whoever asked for it fills them in.
+    /// The map's name in the game. The loader fills in this and `path`.
     pub(crate) name: String,
     pub(crate) path: PathBuf,
-    /// What its maker calls it, where the name is only a number.
+    /// The name that the author sees in the editor, if `name` is only a number.
     pub(crate) title: Option<String>,
     pub(crate) draft: Draft,
     pub(crate) placement: Placement,
     pub(crate) things: Vec<Thing>,
-    /// Whether no other map has its things' ids.
+    /// Whether its objects' ids are unique in the whole game, so that other maps can refer to them.
     pub(crate) has_unique_ids: bool,
     pub(crate) doors: Vec<Door>,
-    /// Where it lies in each world that it is in.
+    /// Where the map lies in each world that it is in.
     pub(crate) positions: Vec<Position>,
-    /// The edges that lead round to the opposite one: the right, the bottom or both.
+    /// The edges that wrap round to the opposite one: the right, the bottom or both.
     pub(crate) loops: Vec<Side>,
-    /// Where the player begins, if the format says that it is here.
+    /// Where the player begins, if the format says that it is in this map.
     pub(crate) start: Option<Cell>,
-    /// Whether a script takes over the player who comes here, wherever that lands.
+    /// Whether a script takes control of a player who arrives in this map, on whichever cell.
     pub(crate) is_scripted: bool,
     /// The names that its walls were taken from, unless the format itself says what is wall.
     pub(crate) walls: Option<Vec<String>>,
-    /// Whether the game has no grid, so that its cells are only near to what it collides with.
+    /// Whether the game has no grid, so that the cells only approximate its collision shapes.
     pub(crate) is_gridless: bool,
+    /// The keys of `--legend` that matched something in this map.
     pub(crate) legend_used: Vec<String>,
 }
 
 impl Part {
-    /// The cell at a position that the game gives in its pixels, or else in its tiles.
+    /// The cell at a position that the game gives in pixels or in tiles.
     pub(crate) fn cell_at(&self, at: Point, is_in_pixels: bool) -> Cell {
         let Placement { origin, tile_size } = self.placement;
         let middle = Point::new(at.x.floor() + 0.5, at.y.floor() + 0.5);
@@ -57,11 +59,12 @@ impl Part {
 /// An object, as the rules for warps and keys see it.
 pub(crate) struct Thing {
     pub(crate) id: String,
-    /// Its name, layer and classes, and then each item of each property, with their keys.
+    /// Key and value pairs: its name, layer and classes under [`NAME`], [`LAYER`] and [`CLASS`],
+    /// and then each item of each property.
     pub(crate) fields: Vec<(String, String)>,
     /// The ids of the objects that it refers to.
     pub(crate) references: Vec<String>,
-    /// Where it stands, or if that is a wall, the nearest floor that it covers.
+    /// The cell that the object stands on, or if that is a wall, the nearest floor that it covers.
     pub(crate) cell: Cell,
     /// The cells that it covers, which may be outside the map.
     pub(crate) area: Area,
@@ -83,29 +86,29 @@ impl Thing {
     }
 }
 
-/// A warp as one map tells of it.
+/// A warp as its own map describes it, before its landing is resolved. It need not be a door tile.
 #[derive(Clone)]
 pub(crate) struct Door {
     pub(crate) name: String,
     pub(crate) area: Area,
-    /// The area of its whole object, which walls may part into several doors.
+    /// The area of the whole object, which walls may split into several doors.
     pub(crate) whole: Area,
-    /// Whether it is a further such part of the door before it.
+    /// Whether this is a further piece of the same split object as the door before it.
     pub(crate) is_continuation: bool,
     pub(crate) entries: Entries,
-    /// Whether it needs a button or a condition, so that it can also be walked over.
+    /// Whether the door needs a button or a condition, so that it can also be walked over.
     pub(crate) is_passable: bool,
-    /// Whether it is a fault if nobody can step on it.
+    /// Whether the checker should report the door if nobody can step on it.
     pub(crate) must_be_entered: bool,
-    /// The map that it leads to as the game writes it, unless that is its own.
+    /// The map that the door leads to, as the game writes it. `None` means the door's own map.
     pub(crate) map: Option<String>,
     pub(crate) target: Target,
-    /// Whether a script moves the player on from the landing, and how far as far as that is known.
+    /// If a script moves the player on from the landing: the known part of that move, as an offset.
     pub(crate) forced_move: Option<Cell>,
 }
 
 impl Door {
-    /// A door that is taken by a step onto an area, and of which only the running game knows where it leads.
+    /// A door that is taken by stepping onto `area`, and whose target is unknown.
     pub(crate) fn new(name: &str, area: Area) -> Self {
         Self {
             name: name.to_owned(),
@@ -121,32 +124,33 @@ impl Door {
         }
     }
 
-    /// The door that a thing is.
+    /// A door with an object's name and area.
     pub(crate) fn of(thing: &Thing, map: Option<String>, target: Target) -> Self {
         Self { map, target, ..Self::new(thing.labels().next().unwrap_or_default(), thing.area) }
     }
 }
 
-/// Where a door is taken from.
+/// The cells that a door is taken from.
 #[derive(Clone)]
 pub(crate) enum Entries {
-    /// Each cell that a step or a bump leads onto it from.
+    /// Each cell from which a step or a bump leads onto the door.
     Beside,
     These(Vec<Cell>),
-    /// Wherever the player comes into the map.
+    /// Every cell on which the player can arrive in the map.
     Arrivals,
 }
 
-/// Where in its map a door leads.
+/// Where a door leads, within the map that it leads to.
 #[derive(Clone)]
 pub(crate) enum Target {
     /// Only the running game knows.
     Unknown,
     /// To these coordinates.
     Position { at: Point, is_in_pixels: bool },
-    /// To the thing that has these fields, in which `{here}` is the map that is left.
+    /// To the object that has these fields. In a value, `{here}` stands for the name of the door's
+    /// own map.
     Fields(Vec<(String, String)>),
-    /// To the thing of this id, in whichever map.
+    /// To the object with this id, in whichever map it is.
     Id(String),
     /// To the door that leads back.
     Back,

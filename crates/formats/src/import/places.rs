@@ -14,18 +14,18 @@ use super::raster::Raster;
 use super::scene::{Object, Value};
 use crate::Result;
 
-/// An object covers the cells that it reaches this far into.
+/// How far, in cells, an object must reach into a cell to cover it: just over a quarter.
 const RIM: f64 = 0.26;
 
 /// An object, with the name of its layer and its place on the grid.
 pub(super) struct Entity<'a> {
     object: &'a Object,
-    /// Its name or its class. Among [`Entities`], no other has it.
+    /// The object's name, or else its class. [`Entities`] makes it unique.
     name: String,
     layer: &'a str,
     /// Whether it is marked as wall. It can still be a warp.
     is_wall: bool,
-    /// Where it stands, or if that is a wall, the nearest floor that it covers.
+    /// The cell that the object stands on, or if that is a wall, the nearest floor that it covers.
     cell: Cell,
     is_on_floor: bool,
     /// The cells that it covers, which may be outside the map.
@@ -33,7 +33,7 @@ pub(super) struct Entity<'a> {
 }
 
 impl<'a> Entity<'a> {
-    /// `draft` has all its walls.
+    /// Places an object on the grid. `draft` must already have all its walls.
     pub(super) fn new(
         object: &'a Object,
         layer: &'a str,
@@ -41,7 +41,7 @@ impl<'a> Entity<'a> {
         draft: &Draft,
         raster: &Raster,
     ) -> Self {
-        /// How far from where it stands its floor is looked for.
+        /// How many cells from the object's position to look for floor.
         const REACH: i32 = 8;
         let at = raster.to_cells.apply(object.at);
         let [low, high] = object.shape.transformed(raster.to_cells).bounds().unwrap_or([at; 2]);
@@ -88,7 +88,7 @@ impl<'a> Entity<'a> {
     }
 }
 
-/// The objects that are inside the level and are no walls, and the ways that a property can name one.
+/// The objects that are inside the level and are not walls, indexed by id and by name.
 struct Entities<'a, 'r> {
     all: Vec<Entity<'a>>,
     by_id: HashMap<&'a str, usize>,
@@ -96,6 +96,7 @@ struct Entities<'a, 'r> {
     raster: &'r Raster,
 }
 
+/// Adds the waypoints, portals, agents and locks that the objects stand for.
 pub(super) fn add(
     draft: &mut Draft,
     objects: Vec<Entity<'_>>,
@@ -116,13 +117,15 @@ pub(super) fn add(
     entities.add_locks(draft)
 }
 
-/// A label as the name of a waypoint, which must not read as a cell.
+/// Turns a label into a waypoint's name. A label that would parse as a cell, such as `3,4`, gets
+/// `_` for its comma.
 pub(super) fn place_name(label: &str) -> String {
     let name = printable(label.trim());
     if Place::from(name.as_str()).name().is_none() { name.replace(',', "_") } else { name }
 }
 
-/// Gives a number to each name that stands twice, and never one that makes it another's name.
+/// Appends a number to the second and later uses of a name, skipping any number that would clash
+/// with another name.
 pub(super) fn make_names_unique(names: Vec<&mut String>) {
     let written: HashSet<_> = names.iter().map(|name| String::clone(name)).collect();
     let (mut last_numbers, mut made) = (HashMap::new(), HashSet::new());
@@ -147,7 +150,8 @@ impl<'a, 'r> Entities<'a, 'r> {
         draft
             .note("left out the places outside the map", outside.map(|it| it.object.name.as_str()));
         all.retain(|entity| raster.size.contains(entity.cell));
-        // Of two with one name, a place keeps it, and a point before an area.
+        // When names clash, the first keeps its name: places come before other objects, and points
+        // before areas.
         all.sort_by_key(|entity| {
             (!entity.object.is_place, !entity.object.shape.points().is_empty())
         });
@@ -176,8 +180,9 @@ impl<'a, 'r> Entities<'a, 'r> {
         }
     }
 
-    /// Makes a portal from each thing that is called one to what it refers to. It runs one way,
-    /// unless that refers back. A number or a name could as well be a level's, and does not count.
+    /// Makes a portal from each object that is named like one to the object or point that it refers
+    /// to. The portal is one-way unless the other end refers back. A plain number or name is not
+    /// followed, since it could be that of another level.
     fn add_portals(&self, draft: &mut Draft, is_alone: bool) {
         let (mut ways, mut taken, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
         for entity in &self.all {
@@ -215,7 +220,8 @@ impl<'a, 'r> Entities<'a, 'r> {
         }
     }
 
-    /// Locks each door that has a lock. One that names its key needs that.
+    /// Locks each door object that has a lock property. If the property names keys, the door needs
+    /// those keys.
     fn add_locks(&self, draft: &mut Draft) -> Result<()> {
         let doors = self.all.iter().filter(|entity| entity.labels().any(names::says_door));
         let (mut keys, mut locked) = (HashSet::new(), Vec::new());
@@ -251,7 +257,8 @@ impl<'a, 'r> Entities<'a, 'r> {
         Ok(())
     }
 
-    /// Makes an agent of each object that has a setting which only an agent has, and of its quarry.
+    /// Makes an agent of each object that has a setting which only agents have, and of each object
+    /// that one of those hunts.
     fn add_agents(&self, draft: &mut Draft) {
         const TELLING: [&str; 5] = ["goal", "hunts", "mode", "patrol", "sight"];
         let (mut agents, mut quarries, mut left_out) = (Vec::new(), BTreeSet::new(), Vec::new());
@@ -282,7 +289,7 @@ impl<'a, 'r> Entities<'a, 'r> {
             if !agent.patrol.is_empty() && agent.mode == Mode::default() {
                 agent.mode = Mode::Patrol;
             }
-            // With one place to go to, its beat is there and back.
+            // A patrol of one place goes there and back from the start.
             if agent.patrol.len() == 1 {
                 agent.patrol.push(entity.cell.into());
             }
@@ -300,7 +307,8 @@ impl<'a, 'r> Entities<'a, 'r> {
         draft.settings.agents = agents;
     }
 
-    /// A property of the object at `own`, as a map file would give that setting.
+    /// Converts a property of the object at index `own` to the value that a map file would give for
+    /// that setting.
     fn setting(&self, key: &str, value: &Value, own: usize) -> Option<level::Value> {
         let place = |value: &Value| self.cell_named_by(value).map(level::Value::from);
         let list = |item: &dyn Fn(&Value) -> Option<level::Value>| {

@@ -1,4 +1,5 @@
-//! What the readers of an engine's project share: finding its files, and the limits on copies.
+//! Shared by the readers of engines' projects: finding files in any letter case, and limiting the
+//! memory that instancing takes.
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
@@ -9,14 +10,14 @@ use bungalow_core::level::quoted;
 use crate::files::SideFiles;
 use crate::{Problem, Result};
 
-/// How deep scenes may instance each other, objects inherit, and values lie in each other.
+/// The most levels of nesting: of instanced scenes, inherited objects, calls, or values in a file.
 pub(super) const DEEPEST: usize = 64;
 
 /// A project's folder. Most are made on Windows, where a name's letter case does not matter.
 pub(super) struct Folder<'a> {
     pub(super) files: &'a mut SideFiles,
     pub(super) root: PathBuf,
-    /// What is in each folder that has been looked into, by its name in lower case.
+    /// The entries of each folder that has been listed, by their names in lower case.
     listings: HashMap<PathBuf, HashMap<String, PathBuf>>,
 }
 
@@ -52,24 +53,24 @@ impl<'a> Folder<'a> {
     }
 }
 
-/// The refusal of a level whose walls may be in a file that is not there.
+/// The error for a missing file that the level can't do without, since walls may be in it.
 pub(super) fn not_found(what: &str, name: &str, help: &str) -> Problem {
     Problem::new(format!("the {what} {} was not found", quoted(name)), help)
 }
 
-/// The bytes that a level has taken, with a copy of all that is instanced or inherited. Ten small
-/// files, each with ten instances of the next, would fill any memory.
+/// Counts the bytes that a level takes once everything instanced or inherited is copied. Without a
+/// limit, ten small files, each with ten instances of the next, would fill any memory.
 #[derive(Default)]
 pub(super) struct Budget(usize);
 
 impl Budget {
-    /// What a node or an instance counts for, without its text and shapes.
+    /// The bytes charged for a node or an instance, without its text and shapes.
     pub(super) const OBJECT: usize = 256;
-    /// What a property counts for, without its text.
+    /// The bytes charged for a property, without its text.
     pub(super) const PROPERTY: usize = 64;
-    /// What a name or a value counts for, beside its bytes.
+    /// The bytes charged for a name or a value, on top of its length.
     pub(super) const TEXT: usize = 32;
-    /// What a tile's cell, or a shape's corner, counts for.
+    /// The bytes charged for a tile's cell, or a shape's corner.
     pub(super) const POINT: usize = 16;
 
     pub(super) fn spend(&mut self, bytes: usize) -> Result<()> {

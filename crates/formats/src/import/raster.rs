@@ -8,13 +8,14 @@ use super::scene::{Coverage, HALF, Layer, Scene, Tile, cell_in, cell_of, corner_
 use super::shape::{Shape, Transform, bounds, distance_to, do_cross};
 use crate::{Problem, Result};
 
-/// How far an area must reach into a cell under [`Coverage::Overlap`].
+/// How far, in cells, an area must reach into a cell to cover it under [`Coverage::Overlap`].
 pub(super) const RIM: f64 = 0.25;
 /// The most cells that are drawn for one map: 32 passes over the largest grid.
 const MOST_WORK: usize = 32 * Size::MAX * Size::MAX;
 /// About how many cells could be drawn in the time that a shape's corner takes.
 const WORK_PER_CORNER: usize = 8;
-/// A line right through a centre must pass it on one side, or it would have a gap there.
+/// A tiny offset for shapes, so that an edge through a cell's centre passes on one side of it and
+/// leaves no gap. Its slope is one that drawn edges are unlikely to have.
 const NUDGE: Point = Point::new(-1.0e-6, -1.618e-6);
 
 /// Which cells are blocked, and which steps a thin wall bars.
@@ -92,9 +93,11 @@ impl Mask {
         }
     }
 
-    /// Whether this mask, which has all of `fewer` and more, cuts apart floor that `fewer` joins.
+    /// Whether this mask, which blocks all that `fewer` does and more, splits a region of floor
+    /// that is connected in `fewer`.
     pub(super) fn divides(&self, fewer: &Self) -> bool {
-        /// Art often closes in a cell or two, which is no part of the level that is cut off.
+        /// A cut-off region of up to this many cells is ignored, since art often encloses a cell or
+        /// two.
         const POCKET: usize = 3;
         let mut old_region = vec![0; self.size.area()];
         let mut count = 0;
@@ -112,6 +115,7 @@ impl Mask {
         parts.iter().any(|&parts| parts > 1)
     }
 
+    /// Calls `visit` with the cells of each connected region of floor.
     fn regions(&self, mut visit: impl FnMut(&[Cell])) {
         let (mut is_taken, mut region) = (self.blocked().collect::<Vec<_>>(), Vec::new());
         let mut take = |cell| {
@@ -155,13 +159,14 @@ impl Raster {
         Ok(Self { size, geometry, to_cells: scene.to_cells(), coverage: scene.coverage, budget })
     }
 
+    /// Charges work, counted in cells drawn, to the budget. Fails once it is used up.
     pub(super) fn spend(&self, work: usize) -> Result<()> {
         let over = || Problem::new("the shapes are too many and too large", "draw walls as tiles");
         self.budget.set(self.budget.get().checked_sub(work).ok_or_else(over)?);
         Ok(())
     }
 
-    /// The cell that a point is in, which is given in cells.
+    /// The cell that contains a point, which is in cell coordinates.
     pub(super) fn cell_at(&self, point: Point) -> Cell {
         cell_in(self.geometry.cells(), point)
     }
@@ -193,7 +198,7 @@ impl Raster {
         Ok(cells)
     }
 
-    /// The cells that an area covers, which is given in cells. A line covers none.
+    /// The cells that an area covers. The shape is in cell coordinates, and a line covers none.
     pub(super) fn under_shape(&self, shape: &Shape) -> Result<Vec<Cell>> {
         let (Shape::Area(corners), Some([low, high])) = (shape, shape.bounds()) else {
             return Ok(Vec::new());
@@ -202,7 +207,8 @@ impl Raster {
             let reach = if self.coverage == Coverage::Overlap { 0.5 - RIM } else { 0.0 };
             return self.hexagons_under(shape, reach);
         }
-        // For a thin area the rim is less than half its thickness, so that it walls what it runs through.
+        // For a thin area the overlap needed is less than half its thickness, so that it still
+        // blocks the cells that it runs through.
         let twice_area: f64 = shape.edges().map(|(a, b)| a.x * b.y - a.y * b.x).sum();
         let around: f64 = shape.edges().map(|(a, b)| a.distance(b)).sum();
         let rim = RIM.min(twice_area.abs() / 2.0 / around);
@@ -248,7 +254,7 @@ impl Raster {
     /// The hexagons whose centres an area covers, or comes nearer to than `reach`.
     fn hexagons_under(&self, area: &Shape, reach: f64) -> Result<Vec<Cell>> {
         let is_under = |&(_, centre): &(Cell, Point)| {
-            // A ray that meets no corner leaves an area by an odd number of its edges.
+            // Even-odd rule: the centre is inside if a ray from it crosses an odd number of edges.
             let ray = (centre + NUDGE, Point::new(1e12, centre.y + NUDGE.y));
             area.edges().filter(|&edge| do_cross(edge, ray)).count() % 2 == 1
                 || reach > 0.0 && area.edges().any(|edge| distance_to(edge, centre) < reach - 1e-9)
@@ -256,7 +262,8 @@ impl Raster {
         Ok(self.hexagons_near(area)?.filter(is_under).map(|(cell, _)| cell).collect())
     }
 
-    /// Makes wall of a shape, which is given in cells.
+    /// Marks in `mask` the walls and thin walls that a shape makes. The shape is in cell
+    /// coordinates.
     pub(super) fn draw(&self, shape: &Shape, mask: &mut Mask) -> Result<()> {
         self.spend(WORK_PER_CORNER * shape.points().len())?;
         if self.coverage == Coverage::Overlap && matches!(shape, Shape::Area(_)) {
@@ -296,7 +303,8 @@ fn first_centre(position: f64) -> i32 {
     -floor(0.5 - position)
 }
 
-/// For each row whose line of centres an edge crosses: the first cell to the right of it.
+/// For each row whose line of centres the edge from `a` to `b` crosses: the x and y of the first
+/// cell to the right of the crossing. `inside` clips the rows to the grid.
 fn crossings(
     a: Point,
     b: Point,

@@ -8,6 +8,7 @@ use bungalow_core::grid::{Cell, Cells, Geometry, Point, Size};
 
 use super::shape::{Shape, Transform, bounds};
 
+/// From a cell's top left corner to its centre.
 pub(crate) const HALF: Point = Point::new(0.5, 0.5);
 
 /// One map, level, scene or room.
@@ -19,26 +20,27 @@ pub(crate) struct Scene {
     pub(super) position: Option<Position>,
     /// Whether no other map has its objects' ids, so that references may lead from map to map.
     pub(super) has_unique_ids: bool,
-    /// Whether its grid is only worked out, so that `--cell-size` overrules it.
+    /// Whether the reader chose the grid itself, so that `--cell-size` overrules it.
     pub(super) is_gridless: bool,
     /// The top left corner of cell 0,0.
     pub(super) origin: Point,
-    /// From one cell to the next. Hexagons reach past that, into the next row or column.
+    /// The distance in pixels from one cell to the next. Hexagons reach past that, into the next
+    /// row or column.
     pub(super) cell_size: Point,
     pub(super) cells: Cells,
     pub(super) columns: usize,
     pub(super) rows: usize,
-    /// From the bottom up.
+    /// The layers, from the bottom up.
     pub(super) layers: Vec<Layer>,
     pub(super) coverage: Coverage,
-    /// Whether the `solids` are what the engine itself collides with. If there are any, they are
-    /// the walls whatever things are called.
+    /// Whether the `solids` are what the engine itself collides with. If so, they are the walls,
+    /// whatever the layers and classes are called.
     pub(super) has_physics: bool,
     /// Whether tiles are drawn as diamonds, so that a tile's left is not the grid's.
     pub(super) is_isometric: bool,
     /// Whether the format itself says that the level is seen from the side. Names may say so too.
     pub(super) is_side_view: bool,
-    /// The files that it refers to, that were not found, and that it could be read without.
+    /// The optional files that the map refers to and that were not found.
     pub(super) missing: Vec<String>,
     pub(super) notes: Vec<Note>,
 }
@@ -46,15 +48,17 @@ pub(crate) struct Scene {
 /// Where a map lies in a world, in pixels.
 #[derive(Clone, Copy)]
 pub(crate) struct Position {
-    /// Its world, and its depth in that. Only maps of one plane can touch.
+    /// The index of the world, and the map's depth in it. Only maps with the same plane can touch.
     pub(crate) plane: (usize, i64),
     pub(crate) corner: Point,
     pub(crate) size: Point,
-    /// Whether the world may be only the editor's layout, and not the game's.
+    /// Whether the world may only arrange the maps in the editor, so that touching maps need not be
+    /// joined in the game.
     pub(crate) may_be_layout: bool,
 }
 
-/// The rule for which cells an area walls. A line is a thin wall between the centres that it parts.
+/// The rule for which cells an area blocks. Under either rule, a line is a thin wall between the
+/// centres that it separates.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Coverage {
     /// For shapes that are drawn by hand over a grid: an area walls the cells that it reaches more
@@ -74,28 +78,31 @@ pub(super) struct Layer {
     /// Its name, and then its class and those of its groups. `--walls` takes any of them.
     pub(super) names: Vec<String>,
     pub(super) properties: Properties,
-    /// Whether it is hidden in a format where that may mean that it is only a draft.
+    /// Whether the layer is hidden, in a format where that may mean that it is only a draft.
     pub(super) is_hidden: bool,
     /// Whether it slides as the camera moves, so that it lies on no cell.
     pub(super) has_parallax: bool,
-    /// Whether it only sets the order of drawing, so that its name does not say what is on it.
+    /// Whether the layer only sets the order of drawing, so that its name does not say what is on
+    /// it.
     pub(super) is_only_depth: bool,
     /// Whether its tiles are not pictures but named values, as in LDtk's IntGrid.
     pub(super) is_data: bool,
     /// From the layer's own cells to pixels. For plain tiles it is a scaling by their size.
     pub(super) placement: Transform,
-    /// Which of its own cells are shifted before that.
+    /// The shape of the layer's cells, which says what rows or columns are shifted before
+    /// `placement` applies.
     pub(super) cells: Cells,
     pub(super) tiles: Vec<Tile>,
     pub(super) objects: Vec<Object>,
 }
 
-/// A kind of tile, turned one way, with the cells of its layer that it stands on. Tiles that differ
-/// only in their pictures may be one. One that stands nowhere still shows what the game's names are.
+/// A kind of tile in one orientation, with the cells of its layer that it stands on. Tiles that
+/// differ only in their pictures may be merged. A tile with no cells still shows which names the
+/// game uses.
 #[derive(Default)]
 pub(super) struct Tile {
     pub(super) cells: Vec<Cell>,
-    /// What kind of thing it is, from the most particular on.
+    /// The tile's classes, the most specific first.
     pub(super) classes: Vec<String>,
     /// What else `--walls` and `--legend` may call it, such as its number.
     pub(super) aliases: Vec<String>,
@@ -109,12 +116,12 @@ pub(super) struct Tile {
 /// An object, an entity, a node or an instance.
 #[derive(Default)]
 pub(super) struct Object {
-    /// What a [`Value::Object`] calls it.
+    /// The id by which a [`Value::Object`] refers to it.
     pub(super) id: String,
     pub(super) name: String,
     /// What kind of thing it is: its own class, and then its ancestors or tags.
     pub(super) classes: Vec<String>,
-    /// All that it has, with what it inherits.
+    /// All its properties, including inherited ones.
     pub(super) properties: Properties,
     /// Where it stands, in pixels.
     pub(super) at: Point,
@@ -122,7 +129,7 @@ pub(super) struct Object {
     pub(super) shape: Shape,
     /// Its collision shapes, in pixels.
     pub(super) solids: Vec<Shape>,
-    /// Whether its name is to be a waypoint's, unless it is marked as wall.
+    /// Whether the object becomes a waypoint, unless it is marked as wall.
     pub(super) is_place: bool,
     /// Whether the format itself says that it moves, so that it is no wall. Names may say so too.
     pub(super) moves: bool,
@@ -139,7 +146,8 @@ pub(super) fn only_property(name: &str, value: Value) -> Properties {
 /// A property's value.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Value {
-    /// Text, a number, `true` or `false`. Editors keep them as text as often as not.
+    /// Text, a number, `true` or `false`. They are not told apart, since editors often store them
+    /// all as text.
     Text(String),
     /// A position in pixels.
     Point(Point),
@@ -161,14 +169,14 @@ impl Value {
 }
 
 impl Layer {
-    /// The top left corner of one of its cells, before it is placed.
+    /// The top left corner of one of the layer's cells, before `placement` applies.
     pub(super) fn corner(&self, cell: Cell) -> Point {
         corner_of(self.cells, cell)
     }
 }
 
 impl Scene {
-    /// How many cells it has, as far as a level can.
+    /// The number of cells, or 0 if the size is not valid for a level.
     pub(crate) fn area(&self) -> usize {
         Size::new(self.columns, self.rows).map_or(0, Size::area)
     }
@@ -182,11 +190,13 @@ impl Scene {
         Transform::translation(self.origin * -1.0).then(Transform::per(self.cell_size))
     }
 
-    /// The first and the last cell of the rectangle round all tiles, and perhaps all objects.
+    /// The first and the last cell of the rectangle round the scene's content, or `None` if it has
+    /// none.
     pub(super) fn extent(&self, with_objects: bool) -> Option<[Cell; 2]> {
         let (to_cells, mut points) = (self.to_cells(), Vec::new());
-        // What only just reaches into a cell does not make the level larger. By the rules of
-        // `Coverage`, both ends together give up nearly a whole cell, or half of one.
+        // Something that only just reaches into a cell does not make the level larger. To match
+        // `Coverage`, each side is inset by nearly half a cell for `Centres`, and by a quarter for
+        // `Overlap`.
         let rims = if self.coverage == Coverage::Centres { 0.999 } else { 0.5 };
         let inset = |[low, high]: [Point; 2]| {
             let rim = Point::new((high.x - low.x).min(rims), (high.y - low.y).min(rims)) * 0.5001;
@@ -218,7 +228,8 @@ impl Scene {
         bounds(points).map(|corners| corners.map(cell_of))
     }
 
-    /// Makes the grid run from one cell to another, as they are numbered now.
+    /// Moves and resizes the grid to run from `first` to `last`, which are in its present
+    /// coordinates.
     pub(super) fn set_extent(&mut self, [first, last]: [Cell; 2]) {
         self.origin += Transform::scale(self.cell_size).apply(first.into());
         self.cells = self.cells.counted_from(first);
@@ -227,12 +238,13 @@ impl Scene {
     }
 }
 
-/// The cell that a point is in, where a cell's top left corner is at whole numbers.
+/// The square cell that contains a point, where a cell's top left corner is at whole numbers.
 pub(crate) fn cell_of(point: Point) -> Cell {
     Cell::new(floor(point.x), floor(point.y))
 }
 
-/// The cell of any shape that a point is in, where each has its top left corner at [`corner_of`].
+/// The square or hexagon that contains a point, where each cell's top left corner is at
+/// [`corner_of`].
 pub(crate) fn cell_in(cells: Cells, point: Point) -> Cell {
     let (geometry, square) = (Geometry::default().with_cells(cells), cell_of(point));
     if !cells.is_hex() {
@@ -240,7 +252,7 @@ pub(crate) fn cell_in(cells: Cells, point: Point) -> Cell {
     }
     let apart = geometry.between(Cell::default(), Cell::new(2, 2)) * 0.5;
     let off = point - corner_of(cells, square) - HALF;
-    // A point that is far out has been given a nearer cell.
+    // A larger offset means that the point is so far out that `square` was clamped.
     if off.length() < 2.0 {
         geometry.cell_at(geometry.centre(square) + Transform::scale(apart).apply(off))
     } else {
@@ -255,13 +267,14 @@ pub(crate) fn corner_of(cells: Cells, cell: Cell) -> Point {
     Point::from(cell) + shift * f64::from(cells.is_shifted(cell))
 }
 
-/// Rounds down, but not for a rounding error. The result is small enough to add to.
+/// Rounds down, treating a value just below a whole number as that number. The result is clamped,
+/// so that adding to it can't overflow.
 pub(super) fn floor(value: f64) -> i32 {
     const FURTHEST: f64 = (1 << 28) as f64;
     (value + 1e-9).clamp(-FURTHEST, FURTHEST).floor() as i32
 }
 
-/// A remark on how a map was read. A game's maps share one on each topic.
+/// A remark on how a map was read. The notes of a game's maps are merged into one for each topic.
 #[derive(Clone)]
 pub(crate) struct Note {
     pub(crate) topic: &'static str,

@@ -111,7 +111,8 @@ impl Transform {
         Self::axes(x, Point::new(-x.y, x.x))
     }
 
-    /// Swaps x with y if `diagonally`, and then negates either. Tiled and Godot flip tiles so.
+    /// Mirrors across either axis, after swapping x with y if the flip is diagonal. Tiled and Godot
+    /// both flip tiles in this order.
     pub(super) fn flips([across, down, diagonally]: [bool; 3]) -> Self {
         let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
         let Self { x, y, .. } = Self::scale(Point::new(sign(across), sign(down)));
@@ -129,7 +130,7 @@ impl Transform {
         Self { x: turn.apply(self.x), y: turn.apply(self.y), origin: next.apply(self.origin) }
     }
 
-    /// The transform that undoes this one, unless this flattens things.
+    /// The transform that undoes this one, or `None` if this one is singular.
     pub(super) fn inverse(self) -> Option<Self> {
         let Self { x, y, origin } = self;
         let scale = 1.0 / (x.x * y.y - x.y * y.x);
@@ -142,7 +143,7 @@ impl Transform {
     }
 }
 
-/// Whether each of two segments has the other's ends on its two sides.
+/// Whether two segments cross: each has the other's ends on opposite sides.
 pub(super) fn do_cross(a: (Point, Point), b: (Point, Point)) -> bool {
     let is_left = |(from, to): (Point, Point), at: Point| {
         (to.x - from.x) * (at.y - from.y) > (to.y - from.y) * (at.x - from.x)

@@ -1,10 +1,10 @@
-//! Decides which candidates are the walls, or asks.
+//! Decides which names mark the walls, or fails with the choices for the user to pick from.
 //!
 //! 1. What `--walls` names is taken, and nothing else.
-//! 2. Otherwise every clear yes is taken, but for one that would leave no floor.
-//! 3. If that includes plain collision data, there is no more to ask.
-//! 4. A layer named for walls is added if the others have left it alone.
-//! 5. Any other candidate that would make a different level is a question.
+//! 2. Otherwise every explicit mark is taken, except one that would leave no floor.
+//! 3. If those include plain collision data, they are the answer.
+//! 4. A layer named for walls is added if none of its cells is blocked already.
+//! 5. If any other candidate would make a different level, the user is asked.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -21,9 +21,10 @@ use crate::{Problem, ReadOptions, Result};
 /// The most candidates that are drawn one by one. Each takes a pass over the grid.
 const MOST_TRIED: usize = 40;
 
-/// What `--walls` is given for a map that has none.
+/// The value of `--walls` for a map that has no walls.
 pub(crate) const NO_WALLS: &str = "none";
 
+/// The tags that were chosen as walls, and the cells that they block.
 pub(super) struct Walls<'a> {
     pub(super) chosen: HashSet<Tag<'a>>,
     pub(super) mask: Mask,
@@ -86,6 +87,7 @@ impl<'a> Chooser<'_, 'a> {
         draw(self.groups, self.raster, choice)
     }
 
+    /// The walls that a choice gives.
     fn take(&self, choice: Choice<'_>) -> Result<Walls<'a>> {
         let chosen: HashSet<_> = self.tags.iter().copied().filter(choice).collect();
         Ok(Walls { mask: self.draw(&|tag| chosen.contains(tag))?, chosen })
@@ -103,7 +105,7 @@ impl<'a> Chooser<'_, 'a> {
         if walls.mask.has_floor() { Ok(walls) } else { self.ask("those walls leave no floor") }
     }
 
-    /// The walls when none are named, by steps 2 to 5 above.
+    /// The walls when `--walls` is not given, by steps 2 to 5 in the module's documentation.
     fn obvious(&self) -> Result<Walls<'a>> {
         let plain = self.take(&|tag| tag.evidence == Evidence::Collision)?;
         let is_plain = !plain.mask.is_empty() && plain.mask.has_floor();
@@ -146,7 +148,7 @@ impl<'a> Chooser<'_, 'a> {
         self.with_floor(walls)
     }
 
-    /// Every clear yes, but for any that leaves no floor by itself.
+    /// The walls from every explicit mark, except any mark that by itself leaves no floor.
     fn clear_marks(&self) -> Result<Walls<'a>> {
         let mut walls = self.take(&|tag| tag.evidence >= Evidence::Mark)?;
         if walls.mask.has_floor() {
@@ -167,7 +169,8 @@ impl<'a> Chooser<'_, 'a> {
         self.ask("together, the things that are marked as walls leave no floor")
     }
 
-    /// A value whose name says nothing is wall only on a layer whose own name says so.
+    /// Fails if the layer of `tag` has values whose names don't tell wall from floor, unless the
+    /// layer's own name says that it holds walls.
     fn refuse_unknown_values(&self, tag: Tag<'_>) -> Result<()> {
         let is_vague = Evidence::of_layer(tag.name) < Evidence::WallLayer;
         let groups = self.groups.iter().filter(|group| is_vague && group.tags.contains(&tag));
@@ -179,7 +182,8 @@ impl<'a> Chooser<'_, 'a> {
         }
     }
 
-    /// The question, with what each `--walls` would do.
+    /// Fails with a problem that lists each possible `--walls` value and the cells that it would
+    /// block.
     fn ask<T>(&self, message: &str) -> Result<T> {
         let (mut choices, mut full, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         let listed = self.tags.iter().filter(|tag| tag.evidence > Evidence::Unlisted);
@@ -208,14 +212,14 @@ fn shared(a: &Mask, b: &Mask) -> usize {
     a.blocked().zip(b.blocked()).filter(|&(a, b)| a && b).count()
 }
 
-/// Whether a candidate that was not chosen would make a different level of it. Art differs from its
-/// walls by a cell here and there, so that alone does not count.
+/// Whether adding a candidate that was not chosen would make a materially different level. Art
+/// differs from its walls by a cell here and there, so that alone does not count.
 fn differs(evidence: Evidence, candidate: &Mask, walls: &Mask) -> bool {
     let (count, shared) = (shared(candidate, candidate), shared(candidate, walls));
     let mut both = walls.clone();
     both.add(candidate);
     match evidence {
-        // Where some of the scenery is wall, its maker has said which.
+        // If some of the scenery is wall already, the author has marked the parts that block.
         Evidence::Scenery => shared == 0 && count > 0 && both.divides(walls),
         _ => both.has_floor() && (2 * shared < count || both.divides(walls)),
     }

@@ -2,10 +2,10 @@
 //!
 //! 1. A block is a run of [`lines`](super::lines) that belong together, or a list of
 //!    [`literals`](super::literals).
-//! 2. The block whose glyphs repeat most, both across and down, is a grid. So is any other that is
-//!    drawn in the same glyphs. Everything else is text, and is dropped with a note.
-//! 3. Its headings are dropped too. If other words stand as its first or last
-//!    row, the reader asks.
+//! 2. The block whose glyphs repeat most, both across and down, is a grid. So is any other block
+//!    that is drawn in the same glyphs. Everything else is text, and is dropped with a note.
+//! 3. The grid's headings are dropped too. If its first or last row looks like words, the reader
+//!    reports that it can't tell a row from a title.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -23,17 +23,18 @@ use crate::{Problem, ReadOptions, Result};
 
 const MOST_LINES: usize = 1_000_000;
 
-/// What else the file says about its grid.
+/// Which settings the file has beside its grid.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Context {
     NoSettings,
-    /// They are only a legend.
+    /// The settings are only a legend.
     Legend,
-    /// They name places on it, so all that is drawn is one level.
+    /// The settings may name places on the grid, so everything that is drawn is one level.
     Settings,
 }
 
-/// The grid in a part of a text, and whether it is one of several.
+/// Finds the grid in the byte range `part` of a text. Also returns whether it is one of several
+/// grids.
 pub(super) fn find<'a>(
     text: &'a str,
     part: Range<usize>,
@@ -97,14 +98,14 @@ pub(super) fn find<'a>(
     Ok((block, count > 1))
 }
 
-/// Whether anything in a text is drawn as a grid is.
+/// Whether any block of a text looks like a grid, and not like code.
 pub(super) fn has_drawing(text: &str) -> bool {
     blocks(text, text, &mut Vec::new())
         .iter()
         .any(|block| !is_code(block.rows[0]) || block.form != Form::Lines)
 }
 
-/// Each block in the `body` of a text.
+/// Every block in `body`, which is a slice of `text`, in order.
 fn blocks<'a>(text: &'a str, body: &'a str, notes: &mut Vec<String>) -> Vec<Block<'a>> {
     let lists = literals::lists(body);
     let start = span_of(text, body).start;
@@ -120,7 +121,7 @@ fn blocks<'a>(text: &'a str, body: &'a str, notes: &mut Vec<String>) -> Vec<Bloc
     let filled = || lines.iter().enumerate().filter(|(_, line)| !line.whole.is_empty());
     let first = filled().next().map_or(0, |line| line.0);
     let count = filled().count();
-    // A file whose line ends were doubled on its travels.
+    // Converting line ends wrongly can leave a blank line after every row.
     let is_double_spaced = filled().all(|(index, _)| (index - first) % 2 == 0)
         && filled().filter(|(_, line)| !line.is_words).count() > 2;
     if is_double_spaced {
@@ -149,8 +150,8 @@ fn blocks<'a>(text: &'a str, body: &'a str, notes: &mut Vec<String>) -> Vec<Bloc
     blocks
 }
 
-/// Takes out each blank line that parts one matrix and not two: it cuts off a single row, or
-/// leaves an outline open. Returns whether there was any.
+/// Removes each blank line that falls inside one matrix and does not separate two: it cuts off a
+/// single row, or leaves an outline open. Returns whether any was removed.
 fn drop_blanks_in_matrices(lines: &mut Vec<Line<'_>>) -> bool {
     let is_solid =
         |row: &Line<'_>| glyphs(row.drawn).all(|it| Some(it) == glyphs(row.drawn).next());
@@ -173,7 +174,7 @@ fn drop_blanks_in_matrices(lines: &mut Vec<Line<'_>>) -> bool {
     has_dropped
 }
 
-/// The block whose glyphs repeat most, and those that are drawn like it.
+/// Keeps the block whose glyphs repeat most, and the blocks that are drawn like it.
 fn grids_among(mut blocks: Vec<Block<'_>>) -> Vec<Block<'_>> {
     let Some(best) = blocks.iter().rev().max_by_key(|block| block.repetition()) else {
         return blocks;
@@ -197,7 +198,8 @@ fn grids_among(mut blocks: Vec<Block<'_>>) -> Vec<Block<'_>> {
 
 impl<'a> Block<'a> {
     fn of_lines(text: &str, lines: &[Line<'a>]) -> Self {
-        // Words that have the drawing both above and below them are in it, and no remark.
+        // Words to the right of a row are part of the grid, and no remark, if rows both above and
+        // below reach past where they start.
         let reach = |most: &mut usize, line: &Line<'_>| {
             Some(std::mem::replace(most, line.drawn.trim_end().chars().count().max(*most)))
         };
@@ -221,15 +223,16 @@ impl<'a> Block<'a> {
         self.sample().map(|row| row.trim_end().chars().count()).max().unwrap_or(0)
     }
 
-    /// Enough of its top left corner to judge it by.
+    /// The block's top left corner, which is enough to judge it by.
     fn sample(&self) -> impl Iterator<Item = &'a str> + Clone {
         const ROWS: usize = 100;
         const BYTES: usize = 400;
         self.rows.iter().take(ROWS).map(|row| &row[..row.floor_char_boundary(BYTES)])
     }
 
-    /// How often a glyph is the same as the one before it, or the one above it: first the lesser of
-    /// the two, since a rule or a column of braces has only one.
+    /// A score for how much the block looks like a grid, from how often a glyph equals its left or
+    /// upper neighbour. The lesser of the two counts ranks first, since a ruled line or a column of
+    /// braces repeats in only one direction. Their sum and the block's length break ties.
     fn repetition(&self) -> (usize, usize, usize) {
         let across = self.sample().flat_map(|row| glyphs(row).zip(glyphs(row).skip(1)));
         let pairs = self.sample().zip(self.sample().skip(1));
@@ -239,7 +242,8 @@ impl<'a> Block<'a> {
         (across.min(down), across + down, self.span.len())
     }
 
-    /// Words that are as wide as the grid could be a row of it or its title.
+    /// Fails if the first or last row is words, since that could be either a row of the grid or its
+    /// title.
     fn ask_about_ends(&self, text: &str, options: &ReadOptions) -> Result<()> {
         let drawn = || self.sample().filter(|row| !is_prose(row));
         if self.form != Form::Lines || 2 * drawn().count() <= self.sample().count() {

@@ -18,10 +18,13 @@ use crate::{Problem, Result};
 /// How a block's rows are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Form {
+    /// One row to a line, which can be edited and saved.
     Lines,
-    /// Lines that could not be written back as they were, and what they then are.
+    /// Lines that can't be written back as they were, with a description of the file for errors.
     LinesOf(&'static str),
+    /// Each row is a string literal.
     Quoted,
+    /// Each row is a list in brackets.
     Bracketed,
 }
 
@@ -29,7 +32,7 @@ pub(super) enum Form {
 pub(super) struct Block<'a> {
     pub(super) rows: Vec<&'a str>,
     pub(super) form: Form,
-    /// Where it is in the text, with its remarks, quotes or brackets.
+    /// The block's bytes in the text, including its remarks, quotes or brackets.
     pub(super) span: Range<usize>,
 }
 
@@ -48,14 +51,15 @@ pub(super) struct Layout {
     /// The characters from one cell to the next.
     pub(super) pitch: usize,
     pub(super) matrix: Option<Matrix>,
-    /// Which rows are drawn a character further to the right, if any are.
+    /// The shape of the cells as drawn. For hexagons, it says which rows are shifted right by a
+    /// character.
     pub(super) cells: Cells,
 }
 
 impl Layout {
     pub(super) const PLAIN: Self = Self { indent: 0, pitch: 1, matrix: None, cells: Cells::Square };
 
-    /// The characters that a row is drawn further to the right.
+    /// How many characters row `y` is shifted to the right: 0 or 1.
     pub(super) fn shift(self, y: i32) -> usize {
         self.cells.is_shifted(Cell::new(0, y)).into()
     }
@@ -75,7 +79,8 @@ impl<'a> Sheet<'a> {
         Self { plan, rows, form, layout, stand_ins: StandIns::default() }
     }
 
-    /// Each character is a cell, unless the `cells` are said to be hexagons and are drawn so.
+    /// Reads the rows of a file that has a `version`. Each character is a cell, unless `cells` says
+    /// hexagons and the rows are drawn shifted.
     pub(super) fn exact(rows: Vec<&'a str>, cells: Option<Cells>) -> Result<Self> {
         if cells.is_some_and(Cells::is_hex)
             && let Some(layout) = shifted_layout(&rows)
@@ -85,6 +90,8 @@ impl<'a> Sheet<'a> {
         Ok(Self::new(Plan::from_rows(&rows, |row| row.chars())?, rows, Form::Lines, Layout::PLAIN))
     }
 
+    /// Reads a block of a file that has no `version`, detecting hexagons, matrices, indents and
+    /// spacing.
     pub(super) fn of(
         block: Block<'a>,
         cells: Option<Cells>,
@@ -115,7 +122,8 @@ impl<'a> Sheet<'a> {
             .collect();
         let mut indent = if form == Form::Quoted { 0 } else { indent(&rows) };
         let is_spaced = is_spaced(&drawn, indent);
-        // One blank column may be the open edge of a maze. It is cropped if it is not.
+        // A single blank column may be the open edge of a maze, so it is kept. If it turns out not
+        // to be, `spaces` crops it.
         if indent == 1 && !is_spaced && rows.iter().all(|row| row.starts_with(' ')) {
             indent = 0;
         }
@@ -184,7 +192,7 @@ impl<'a> Sheet<'a> {
         Some(span_of(text, part))
     }
 
-    /// What stands in the margins, to the left and to the right of its rows.
+    /// The text in the margins, to the left and to the right of the rows.
     pub(super) fn remarks<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
         let sides = self.rows.iter().flat_map(move |row| {
             let Range { start, end } = span_of(text, row);
@@ -196,7 +204,8 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// The plan of rows that are shifted by turns. `said` is the shape that the cells are said to have.
+/// The plan of a grid whose alternate rows are shifted. Fails if `said`, the shape that the
+/// settings or options give, differs from the drawn one.
 fn hexagons(rows: &[&str], layout: Layout, said: Option<Cells>) -> Result<Plan> {
     if let Some(said) = said.filter(|&said| said != layout.cells) {
         let message = format!("the rows are drawn as {}, and `cells` is {said}", layout.cells);
@@ -208,14 +217,15 @@ fn hexagons(rows: &[&str], layout: Layout, said: Option<Cells>) -> Result<Plan> 
     })?)
 }
 
-/// A string of a program, whose escapes are for the most part JSON's.
+/// The content of a string literal. Escapes are read as JSON's, which most languages share.
 fn unescaped(row: &str) -> Cow<'_, str> {
     let parsed =
         row.contains('\\').then(|| serde_json::from_str::<String>(&format!("\"{row}\"")).ok());
     parsed.flatten().map_or(row.into(), |row| row.replace(Plan::BLANK, " ").into())
 }
 
-/// The columns before the drawing: blank in every row, or in the first with only remarks below.
+/// How many columns come before the drawing. That is the first row's indent if the other rows have
+/// only spaces or remarks there, and otherwise the indent that all rows share.
 fn indent(rows: &[&str]) -> usize {
     let mut blanks = rows.iter().filter_map(|row| row.chars().position(|c| !c.is_whitespace()));
     let (shared, first) = (blanks.clone().min().unwrap_or(0), blanks.next().unwrap_or(0));
@@ -237,7 +247,8 @@ fn is_spaced(rows: &[Cow<'_, str>], indent: usize) -> bool {
         && cells().any(|row| row.step_by(2).any(|glyph| Some(glyph) != first))
 }
 
-/// The layout of rows whose glyphs all stand in every other column, the even ones and the odd ones by turns.
+/// The hexagon layout of the rows, if their glyphs stand in even columns and odd columns on
+/// alternate rows.
 fn shifted_layout(rows: &[&str]) -> Option<Layout> {
     let mut glyphs = rows.iter().enumerate().flat_map(|(y, row)| {
         row.chars().enumerate().filter(|it| !it.1.is_whitespace()).map(move |(x, _)| (x, y))

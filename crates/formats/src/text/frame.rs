@@ -15,12 +15,12 @@ use super::settings::MAP_KEYS;
 use crate::error::span_of;
 use crate::{Problem, Result};
 
-/// Ranges of bytes in a map's text.
+/// Where the grid and the settings are in a map's text, as ranges of bytes.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Frame {
     /// From the start of the grid's first line to the end of its last.
     pub(super) grid: Range<usize>,
-    /// Where there are no settings, this is empty, and where they would go.
+    /// If there are no settings, this is an empty range at the place where they would go.
     pub(super) settings: Range<usize>,
 }
 
@@ -98,7 +98,8 @@ pub(super) fn no_grid(text: &str) -> Problem {
     )
 }
 
-/// A setting that stands beside the grid is a mistake, and no title.
+/// Fails if a line beside the grid is a `[map]` setting, so that it is not dropped as if it were a
+/// title.
 pub(super) fn refuse_setting(text: &str, line: &str) -> Result<()> {
     let key = line.split_once('=').map(|(key, _)| key.trim());
     if !key.is_some_and(|key| MAP_KEYS.contains(&key) && key != "captions") {
@@ -108,6 +109,7 @@ pub(super) fn refuse_setting(text: &str, line: &str) -> Result<()> {
     Err(Problem::new("this setting is in no table", help).at(text, span_of(text, line)))
 }
 
+/// The note on the lines that were dropped from around the grid, if there are any.
 pub(super) fn note_on<'a>(mut dropped: impl Iterator<Item = &'a str>) -> Option<String> {
     let first = quoted(dropped.next()?.trim());
     Some(match dropped.count() {
@@ -126,7 +128,8 @@ pub(super) fn is_fence(line: &str) -> bool {
         .is_some_and(|rest| rest.trim_start_matches('`').trim().chars().all(char::is_alphanumeric))
 }
 
-/// `[name]` or `[[name]]`, and perhaps a comment. One that is not closed counts too, to be reported.
+/// Whether a line is `[name]` or `[[name]]`, perhaps with a comment. An unclosed header counts too,
+/// so that the TOML parser reports it.
 fn is_header(line: &str) -> bool {
     let Some(inside) = line.trim_start().strip_prefix('[') else { return false };
     let inside = inside.trim_start_matches(['[', ' ']);

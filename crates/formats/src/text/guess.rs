@@ -8,7 +8,7 @@
 //! - `+` is wall if it stands where a `-` and a `|` meet.
 //! - A raised dot is floor, and so are the boxes of a Sokoban level.
 //! - [`spaces`](super::spaces) settles the spaces.
-//! - Failing all those, the commonest glyph inside the outline is floor.
+//! - If there is still no floor, the commonest glyph inside the outline is floor.
 
 use std::collections::BTreeMap;
 
@@ -48,7 +48,7 @@ fn are_digits(counts: &Counts) -> bool {
         && !counts.contains_key(&'.')
 }
 
-/// Whether it is a matrix of numbers that has a 0.
+/// Whether the grid is a matrix that holds only numbers, including a 0.
 fn are_numbers(sheet: &Sheet<'_>, counts: &Counts) -> bool {
     let is_number = |&glyph: &char| sheet.stand_ins.text(glyph).parse::<f64>().is_ok();
     sheet.layout.matrix.is_some()
@@ -56,7 +56,8 @@ fn are_numbers(sheet: &Sheet<'_>, counts: &Counts) -> bool {
         && counts.keys().filter(|&&glyph| glyph != ' ').all(is_number)
 }
 
-/// Puts its guesses into the legend, and crops the margins. Returns whether spaces are the floor.
+/// Adds the guessed walls and floor to the legend, and crops the margins. Returns whether spaces
+/// are the floor.
 pub(super) fn walls_and_floor(sheet: &mut Sheet<'_>, legend: &mut Legend) -> bool {
     let plan = &sheet.plan;
     let (counts, outline) = (counts(plan), outline(plan));
@@ -85,7 +86,7 @@ pub(super) fn walls_and_floor(sheet: &mut Sheet<'_>, legend: &mut Legend) -> boo
         guess(legend, if is_inverted { '0' } else { '1' }, Kind::Wall);
         guess(legend, if is_inverted { '1' } else { '0' }, Kind::Floor);
     } else {
-        // The number round a sheet of tiles is as often its ground.
+        // In a matrix of tile numbers, the number on the outline is as often ground as wall.
         let is_number = |&glyph: &char| {
             sheet.stand_ins.get(glyph).is_some_and(|cell| cell.parse::<f64>().is_ok())
         };
@@ -136,7 +137,8 @@ fn is_sokoban(counts: &Counts) -> bool {
         && count("$") == count(".+")
 }
 
-/// Whether a glyph's meaning is sure. A drawing may use stairs and arrows for its walls or its floor.
+/// Whether a glyph's meaning is certain. That of stairs and arrows is not, since a drawing may use
+/// those glyphs for its walls or its floor.
 fn is_tile(glyph: char, legend: &Legend) -> bool {
     legend.get(glyph).is_some() || glyph == ' ' || lines::is_tile(glyph)
 }
@@ -166,8 +168,9 @@ pub(super) fn outline(plan: &Plan) -> Counts {
     counts
 }
 
-/// The glyph that makes up four fifths of the outline with the known walls, and a good part alone.
-/// One with a meaning of its own, such as a window, keeps it among walls of `#`.
+/// The glyph that plainly forms the outline: at least three tenths of it alone, and four fifths
+/// together with the known walls. Dots never count, and nor does a known tile, such as a window, in
+/// an outline that has `#`.
 fn outline_glyph(plan: &Plan, legend: &Legend, outline: &Counts, counts: &Counts) -> Option<char> {
     let is_wall = |glyph: char| legend.tile(glyph) == Some(Tile::WALL);
     let (total, walls) = (outline.values().sum::<usize>(), count_of(outline, is_wall));
@@ -181,6 +184,7 @@ fn outline_glyph(plan: &Plan, legend: &Legend, outline: &Counts, counts: &Counts
         .then_some(glyph)
 }
 
+/// Whether some `+` has a `-` beside it and a `|` above or below it, as the corner of a box has.
 fn has_plus_corner(plan: &Plan) -> bool {
     let is = |cell: Cell, dx, dy, glyph| {
         plan.glyph(cell.offset(dx, dy)) == glyph || plan.glyph(cell.offset(-dx, -dy)) == glyph

@@ -1,7 +1,7 @@
 //! What each line of a file without a `version` looks like, and which lines belong together.
 //!
-//! Two lines are in one block if they line up, by their widths or their fields. Failing that they
-//! are if neither is words, and either both or neither look like program code.
+//! Two lines are in one block if they have the same width or the same number of fields. Otherwise
+//! they are in one block if neither is words, and either both or neither look like program code.
 
 use std::collections::HashSet;
 
@@ -11,8 +11,8 @@ use super::frame::is_fence;
 use super::prose::is_prose;
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
-/// How a program opens a text or a list of several lines, and how it closes that. One that
-/// has another in it comes before that.
+/// The opening and closing marks of multi-line strings and lists in programs. They are tried in
+/// order, so an opener must come before any shorter one that it contains.
 const LITERALS: [(&str, &str); 9] = [
     ("\"\"\"", "\"\"\""),
     ("'''", "'''"),
@@ -25,6 +25,7 @@ const LITERALS: [(&str, &str); 9] = [
     ("= {", "}"),
 ];
 
+/// Whether a glyph has a standard meaning that is good evidence of a grid.
 pub(super) fn is_tile(glyph: char) -> bool {
     // Stairs and arrows are as often punctuation.
     Legend::usual(glyph).is_some() && !matches!(glyph, ' ' | '<' | '>' | '←'..='↓')
@@ -35,14 +36,14 @@ pub(super) fn glyphs(line: &str) -> impl Iterator<Item = char> + Clone {
     line.chars().filter(|glyph| !glyph.is_whitespace() && !matches!(glyph, ',' | ';' | '"' | '\''))
 }
 
-/// Whether at least two thirds of some glyphs are among others.
+/// Whether at least two thirds of `glyphs` are in `others`.
 pub(super) fn are_among(glyphs: impl Iterator<Item = char>, others: &HashSet<char>) -> bool {
     let tally = |(all, among), glyph| (all + 1, among + usize::from(others.contains(&glyph)));
     let (all, among) = glyphs.fold((0, 0), tally);
     3 * among >= 2 * all
 }
 
-/// Whether it has the punctuation of a program, and few tiles.
+/// Whether a line has the punctuation of a program, and less than a quarter of it is tiles.
 pub(super) fn is_code(line: &str) -> bool {
     let head = || line.chars().filter(|glyph| !glyph.is_whitespace()).take(200);
     head().any(|glyph| ",;:()[]{}\"'/\\".contains(glyph))
@@ -51,16 +52,18 @@ pub(super) fn is_code(line: &str) -> bool {
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
-    /// All of it, but for code that opens or closes a literal.
+    /// The line without any code that opens or closes a literal.
     pub(super) whole: &'a str,
     /// The line without a remark in the right margin.
     pub(super) drawn: &'a str,
+    /// Whether the line is in a program's multi-line literal.
     pub(super) is_in_code: bool,
+    /// Whether the line looks like prose, and not like a row.
     pub(super) is_words: bool,
 }
 
 impl<'a> Line<'a> {
-    /// `is_taken` says which lines are no rows whatever they look like.
+    /// Classifies each line of a text. A line for which `is_taken` is true is treated as empty.
     pub(super) fn all_of(text: &'a str, mut is_taken: impl FnMut(&str) -> bool) -> Vec<Self> {
         let (mut lines, mut closer) = (Vec::new(), None::<&str>);
         for mut whole in text.split('\n') {
@@ -89,7 +92,8 @@ impl<'a> Line<'a> {
         lines
     }
 
-    /// Whether it starts with the same wall as the rows above and below it, which are not outlines.
+    /// Whether this line starts with the same tile as the rows above and below it, and so is a row
+    /// even if it looks like words. Under a solid row, it must also have a gap of two spaces.
     fn is_between(self, above: Self, below: Self) -> bool {
         let start = |line: Self| line.drawn.trim_start().chars().next().filter(|&it| is_tile(it));
         let is_row = |line: Self| !line.is_words && start(line) == start(self);
@@ -107,9 +111,10 @@ impl<'a> Line<'a> {
         self.drawn.trim().contains(' ')
     }
 
+    /// The line's separator, and how many times it occurs.
     fn fields(self) -> Option<(char, usize)> {
         let count = |separator: char| {
-            // A sheet's title has empty fields after it.
+            // A spreadsheet's title row is one field of words, followed by empty fields.
             let is_title =
                 self.is_words && !self.drawn.trim_end_matches(separator).contains(separator);
             let count = self.drawn.matches(separator).count();
@@ -118,11 +123,12 @@ impl<'a> Line<'a> {
         SEPARATORS.into_iter().find_map(count)
     }
 
-    /// Whether two lines are parted into as many fields, in the same way.
+    /// Whether two lines have the same separator and the same number of fields.
     pub(super) fn has_fields_of(self, other: Self) -> bool {
         self.fields().is_some() && self.fields() == other.fields()
     }
 
+    /// Whether this line and the next are in one block.
     pub(super) fn belongs_with(self, next: Self) -> bool {
         let a = self.drawn;
         let b = next.drawn;
@@ -149,7 +155,7 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Whether it is words with a space inside one of its fields.
+/// Whether a line is words, with a space inside one of its fields.
 fn is_sentence(line: Line<'_>) -> bool {
     line.is_words && line.drawn.split(SEPARATORS).any(|field| field.trim().contains(' '))
 }
@@ -208,8 +214,8 @@ fn without_remark(line: &str) -> &str {
     gaps.find(is_cut).map_or(line, |at| &line[..at])
 }
 
-/// Some lines without those at their ends that are about the grid: its size, a rule, or words
-/// beside a solid row.
+/// Strips headings from both ends of a block: a line that gives the grid's size, a ruled line, or
+/// words beside a solid row.
 pub(super) fn without_headings<'l, 'a>(mut lines: &'l [Line<'a>]) -> &'l [Line<'a>] {
     const DEEPEST: usize = 8;
     for _ in 0..DEEPEST {
@@ -222,7 +228,7 @@ pub(super) fn without_headings<'l, 'a>(mut lines: &'l [Line<'a>]) -> &'l [Line<'
     lines
 }
 
-/// Whether a line is about some rows, which are given from the nearest on.
+/// Whether `line` is a heading of the `height` rows next to it. `rows` starts with the nearest.
 fn is_heading<'l, 'a: 'l>(
     line: &str,
     rows: impl Iterator<Item = &'l Line<'a>>,

@@ -35,7 +35,7 @@ fn bracketed(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Whether a list is of single glyphs, numbers or names; and not of rows.
+/// Whether a list's items are cells (single glyphs, numbers or names), and not whole rows.
 fn are_cells(list: &str) -> bool {
     let is_cell = |field: &str| {
         let name = field.trim_matches(['"', '\'']);
@@ -70,14 +70,15 @@ fn quoted(text: &str, mut part: Range<usize>) -> impl Iterator<Item = Range<usiz
     })
 }
 
-/// What stands before a place on its line, as far as that is near.
+/// The text before byte `at` on its line, up to a limit.
 fn lead_of(text: &str, at: usize) -> &str {
     const NEAR: usize = 80;
     let before = &text[text.ceil_char_boundary(at.saturating_sub(NEAR))..at];
     before.rsplit('\n').next().unwrap_or_default()
 }
 
-/// Whether one literal comes straight after another in a list, or in a like statement on the next line.
+/// Whether literal `next` continues the list that `last` is in. It does if only commas and comments
+/// lie between them, or if it is on the next line in the same statement but for its digits.
 fn follows(text: &str, last: &Range<usize>, next: &Range<usize>) -> bool {
     let gap = &text[last.end..next.start];
     let is_only_a_comma = |line: &str| {
@@ -91,7 +92,7 @@ fn follows(text: &str, last: &Range<usize>, next: &Range<usize>) -> bool {
         || gap.matches('\n').count() == 1 && statement(last) == statement(next)
 }
 
-/// The runs of some literals that look like a grid.
+/// Groups consecutive literals into blocks, and keeps the blocks that look like a grid.
 fn gather<'a>(
     text: &'a str,
     literals: &mut dyn Iterator<Item = Range<usize>>,
@@ -131,7 +132,7 @@ fn gather<'a>(
     literals.chunk_by(|last, next| follows(text, last, next)).filter_map(list).collect()
 }
 
-/// Whether a text has nothing but this, in brackets and perhaps given a name.
+/// Whether `span` is all of the text, apart from brackets and a leading `name =`.
 fn is_alone(text: &str, span: &Range<usize>) -> bool {
     let before = text[..span.start].rsplit('=').next().unwrap_or_default();
     let mut around = before.chars().chain(text[span.end..].chars());

@@ -22,9 +22,9 @@ use crate::{Problem, ReadOptions, Result};
 /// A text map as read: its level, and how that lies in the text.
 pub(crate) struct Map {
     pub(crate) reading: Reading,
-    /// Its `grid` is just the lines of the rows.
+    /// Here `frame.grid` covers just the lines of the rows, without any title.
     pub(super) frame: Frame,
-    /// Each row with its indent, and without a remark to its right.
+    /// The bytes of each row, with its indent and without any remark to its right.
     pub(super) rows: Vec<Range<usize>>,
     pub(super) layout: Layout,
     pub(super) marks: Marks,
@@ -38,9 +38,10 @@ impl Map {
     }
 }
 
-/// The frame of a text. A header that is none of ours, above any grid, starts no settings.
+/// Splits a text into grid and settings. If no header is one of bungalow's tables and nothing is
+/// drawn above the first, the whole text is treated as having no settings.
 fn frame(text: &str) -> Frame {
-    /// Above this many bytes, what stands over a header is taken for a grid without looking.
+    /// Text above a header that has at least this many bytes is assumed to be a grid, to save time.
     const LARGE: usize = 1 << 20;
     let frame = Frame::of(text);
     let settings = &text[frame.settings.clone()];
@@ -74,9 +75,11 @@ fn find_grid<'a>(
     Ok((Sheet::of(block, cells, notes)?, is_one_of_several))
 }
 
-/// What a file is, if its grid could not be written back as it was.
+/// What kind of file this is, as in "a matrix", if its grid can't be written back as it was. Fails
+/// for a long matrix that is all on one line.
 fn only_read(sheet: &Sheet<'_>, text: &str, is_versioned: bool) -> Result<Option<&'static str>> {
-    /// Fewer numbers on one line may be a corridor. More are a grid whose width is kept elsewhere.
+    /// A one-line matrix of fewer cells may be a corridor. A longer one is a flattened grid whose
+    /// width is kept elsewhere.
     const FLATTENED: i32 = 12;
     let is_matrix = sheet.layout.matrix.is_some() || !is_versioned && guess::is_matrix(&sheet.plan);
     let (width, height) = (sheet.plan.size().width(), sheet.plan.size().height());
@@ -93,8 +96,8 @@ fn only_read(sheet: &Sheet<'_>, text: &str, is_versioned: bool) -> Result<Option
     })
 }
 
-/// Puts the meanings that the user gave into the legend, and returns those that a cell has. A cell
-/// of a matrix that is a kind's name is of that kind.
+/// Adds the meanings from the options to the legend, and returns the keys of those that occur in
+/// the grid. A matrix's cell that spells a kind, such as `wall`, gets that kind.
 fn add_meanings(legend: &mut Legend, sheet: &Sheet<'_>, options: &ReadOptions) -> Vec<String> {
     for (glyph, cell) in sheet.stand_ins.iter() {
         let by_name = || cell.parse::<Kind>().ok().map(Meaning::from);
@@ -112,7 +115,8 @@ fn add_meanings(legend: &mut Legend, sheet: &Sheet<'_>, options: &ReadOptions) -
     cells.filter(|cell| options.legend.contains_key(cell)).collect()
 }
 
-/// Gives the cells of several characters glyphs that a map can be drawn in.
+/// Replaces the private-use stand-ins for a matrix's longer cells with glyphs that a map can be
+/// drawn in.
 fn replace_stand_ins(sheet: &mut Sheet<'_>, legend: &mut Legend) {
     if sheet.stand_ins.iter().next().is_none() {
         return;
@@ -122,7 +126,8 @@ fn replace_stand_ins(sheet: &mut Sheet<'_>, legend: &mut Legend) {
     own.for_each(|(glyph, meaning)| legend.define(glyph, meaning.clone()));
     let replacement = |(glyph, cell): (char, &str)| {
         let mut meaning = all.get(glyph)?.clone();
-        // The screen has looks for such names as water and tree.
+        // The name is kept, since the screen draws furniture named `water` or `tree` in its own
+        // way.
         if meaning.tile.kind() == Kind::Furniture && cell.contains(char::is_alphabetic) {
             meaning.name.get_or_insert_with(|| printable(cell));
         }
@@ -135,6 +140,7 @@ fn replace_stand_ins(sheet: &mut Sheet<'_>, legend: &mut Legend) {
     });
 }
 
+/// Reads a text map, by the steps that the module `text` lists.
 pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
     let mut frame = frame(text);
     let written = Written::parse(text, frame.settings.clone())?;
@@ -194,7 +200,8 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
     Ok(Map { reading, frame, rows, layout: sheet.layout, marks, is_versioned, has_remarks })
 }
 
-/// Joins what is drawn on the grid to what is listed below it.
+/// Merges the waypoints, labels and `@` that are drawn on the grid into the settings listed below
+/// it.
 fn add_marks(tables: &mut Tables<'_>, marks: &Marks) {
     let mut drawn = marks.waypoints.clone();
     drawn.sort_unstable();
@@ -206,7 +213,8 @@ fn add_marks(tables: &mut Tables<'_>, marks: &Marks) {
     }
 }
 
-/// The faults of a level that was read from this text, each at its setting.
+/// Turns the faults of a level that was read from `text` into problems that point at their
+/// settings.
 pub(crate) fn place_faults(text: &str, error: &LevelError) -> Problems {
     let written = Written::parse(text, frame(text).settings);
     written.map_or_else(Problems::from, |written| Problems(written.place(error)))

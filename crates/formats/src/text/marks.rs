@@ -1,4 +1,5 @@
-//! Lifts labels, waypoints and `@` off the floor, and reports the glyphs that are left unexplained.
+//! Takes the *marks* (labels, waypoints and `@`) off the grid, and reports the glyphs that still
+//! have no meaning.
 //!
 //! - Text in parentheses is a label. So is a word of three letters or more, not all the same, with
 //!   any further such words that single spaces join to it.
@@ -18,21 +19,25 @@ use crate::Problem;
 /// The most cells of a label.
 const LONGEST: usize = 200;
 
-/// Which letters side by side are a label.
+/// The rules for which runs of letters are a label.
 #[derive(Clone, Copy)]
 pub(super) struct Words {
-    /// A word's letters stand, on average, fewer times than this in it. `BBxxBB` is tiles.
+    /// A run is a word only if its length is less than this times its number of different letters,
+    /// so that `BBxxBB` can be read as tiles. At 0, no run is a word.
     repeats: usize,
-    /// Whether a space before a number or a letter is part of the name, as in `Bedroom 2`. It can
-    /// only be where the floor is not drawn with spaces.
+    /// Whether a number or letter after a space continues the name, as in `Bedroom 2`. That is only
+    /// possible if the floor is not drawn with spaces.
     are_numbered: bool,
 }
 
 impl Words {
+    /// The rules for a file that has a `version`.
     pub(super) fn of_legend(legend: &Legend) -> Self {
         Self { repeats: LONGEST, are_numbered: legend.tile(' ') == Some(Tile::VOID) }
     }
 
+    /// The rules for a file that has no `version`. If most open cells are letters with other
+    /// letters above or below, they are tiles and spell no labels.
     pub(super) fn of_drawing(plan: &Plan, legend: &Legend, are_spaces_floor: bool) -> Self {
         let census = plan.census();
         let is_open = |glyph: char| glyph != Plan::BLANK && legend.tile(glyph) != Some(Tile::WALL);
@@ -50,7 +55,8 @@ impl Words {
     }
 }
 
-/// A note on the first word whose capital is a tile, if there is one.
+/// A note on the first capitalised word whose first letter the legend makes a tile, so that the
+/// label loses it.
 pub(super) fn note_on_capital(plan: &Plan, legend: &Legend) -> Option<String> {
     legend.iter().find(|(glyph, _)| glyph.is_uppercase())?;
     let is_small = |glyph: &char| glyph.is_lowercase() && legend.tile(*glyph).is_none();
@@ -71,6 +77,7 @@ pub(super) fn note_on_capital(plan: &Plan, legend: &Legend) -> Option<String> {
     ))
 }
 
+/// What is drawn on the grid and is not a tile: labels, waypoints and `@`.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Marks {
     pub(super) labels: Vec<Label>,
@@ -93,7 +100,8 @@ pub(super) fn usual_floor(census: &[(char, usize, Cell)], legend: &Legend) -> Op
 }
 
 impl Marks {
-    /// Leaves floor where the marks were. Returns them, and a question about each unexplained glyph.
+    /// Replaces the marks in the grid by floor. Returns them, and a problem for each glyph that
+    /// still has no meaning.
     pub(super) fn lift(
         sheet: &mut Sheet<'_>,
         legend: &mut Legend,
@@ -154,8 +162,8 @@ impl Marks {
     }
 }
 
-/// What to offer for each unknown glyph, such that the level has wall, floor and more than one
-/// row. `None` if no answer gives that.
+/// The kind to suggest for each unknown glyph, such that the level has both wall and floor. `None`
+/// if that is impossible, or the grid has only one row.
 fn likeliest_kinds(
     sheet: &Sheet<'_>,
     legend: &Legend,
@@ -169,7 +177,7 @@ fn likeliest_kinds(
         let cell = sheet.stand_ins.text(glyph);
         let is_number = sheet.layout.matrix.is_some() && cell.parse::<f64>().is_ok();
         match cell.as_str() {
-            // In an occupancy grid, which runs up to 100, it is what has not been seen.
+            // In a robot's occupancy grid, whose values run up to 100, -1 is unexplored.
             "-1" if has("100") && !has("99") && !has("101") => Kind::Void,
             "-1" => Kind::Floor,
             _ if is_number && (has_blanks || cell.len() == 1) => Kind::Wall,
@@ -184,7 +192,7 @@ fn likeliest_kinds(
         let guessed = kinds.iter().map(|&kind| Tile::new(kind));
         known.iter().copied().chain(guessed).any(|tile| tile.is_walkable() == is_walkable)
     };
-    // The glyph that keeps most to the outline is the likeliest wall.
+    // The glyph with the greatest share of its cells on the outline is the likeliest wall.
     let share = |&index: &usize| 1000 * on_edge(unknown[index].0) / unknown[index].1;
     if !has_any(&kinds, false) {
         kinds[(0..unknown.len()).max_by_key(share)?] = Kind::Wall;
@@ -221,7 +229,8 @@ fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
     };
     let starts = row[0].is_alphabetic() && words.repeats > 0;
     let mut length = if starts { word(row, words.repeats) } else { 0 };
-    // Where any letters go on with a name, they end at the same cell with a `version` or without.
+    // When any letters may continue a name, repeats are not limited, so that the label ends at the
+    // same cell with or without a `version`.
     let repeats = if words.are_numbered { LONGEST } else { words.repeats };
     let further = |row: &[char]| match word(row, repeats) {
         0 if words.are_numbered => row.iter().take_while(|&&glyph| is_name(glyph, legend)).count(),
@@ -233,7 +242,7 @@ fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
     length
 }
 
-/// The question about an unexplained glyph, given how often it stands and where it first does.
+/// The problem for a glyph that has no meaning, given its count and its first cell.
 fn question(
     sheet: &Sheet<'_>,
     text: &str,

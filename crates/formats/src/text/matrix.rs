@@ -1,6 +1,7 @@
 //! Rows whose cells are parted by commas, semicolons, tabs, bars or spaces.
 //!
-//! A cell is a glyph, a number or a name. One of several characters gets a glyph to stand in for it.
+//! A cell is a glyph, a number or a name. A cell of several characters is given a single *stand-in*
+//! glyph, so that the grid can be kept as a `Plan`.
 
 use std::collections::HashMap;
 
@@ -12,16 +13,19 @@ use crate::{Problem, Result};
 /// Stand-ins come from the last plane for private use, which no map is drawn in.
 const FIRST_STAND_IN: u32 = 0x10_0000;
 
+/// How the rows of a matrix are split into cells.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Matrix {
     pub(super) separator: char,
-    /// Whether its first row and its first column are a sheet's headings.
+    /// Whether the first row is a spreadsheet's column headings.
     pub(super) has_heading: bool,
+    /// Whether the first column is a spreadsheet's row numbers.
     has_index: bool,
 }
 
 impl Matrix {
-    /// How rows are parted, if they are: by something that is too frequent to be a tile.
+    /// Detects the separator and any headings. `None` if no separator splits the rows into
+    /// plausible cells.
     pub(super) fn of(rows: &[&str]) -> Option<Self> {
         let bare = |separator| Self { separator, has_heading: false, has_index: false };
         let matrix = [',', ';', '\t', '|', ' '].map(bare).into_iter().find(|it| it.fits(rows))?;
@@ -33,6 +37,7 @@ impl Matrix {
         Some(Self { has_heading, has_index: has_index && has_heading, ..matrix })
     }
 
+    /// Whether splitting the rows at this separator gives plausible cells.
     fn fits<'a>(self, rows: &[&'a str]) -> bool {
         let fields = |row: &'a str| self.fields(row).take(Size::MAX + 2);
         let all = || rows.iter().flat_map(|row| fields(row));
@@ -48,7 +53,8 @@ impl Matrix {
         rows.iter().any(|row| row.contains(self.separator) && is_parted(row))
             && match self.separator {
                 '|' => all().all(is_number),
-                // Spaces in a grid of ones and zeros are its outside, and in a maze its floor.
+                // A space is a separator only between single digits or names. Otherwise it may be
+                // the outside of a grid of ones and zeros, or a maze's floor.
                 ' ' if all().all(|field| {
                     is_number(field) && glyph_of(field).is_some() && !field.starts_with("00")
                 }) =>
@@ -81,7 +87,7 @@ impl Matrix {
     }
 }
 
-/// Whether fields are so many, or more, of 0, 1, 2… or 1, 2, 3… or A, B, C…
+/// Whether there are at least `least` fields, and they run 0, 1, 2… or 1, 2, 3… or A, B, C…
 fn counts_up<'a>(fields: impl Iterator<Item = &'a str>, least: usize) -> bool {
     let place = |field: &str| match field.as_bytes() {
         &[letter @ b'A'..=b'Z'] => Some(usize::from(letter - b'A')),
@@ -95,7 +101,8 @@ fn counts_up<'a>(fields: impl Iterator<Item = &'a str>, least: usize) -> bool {
     })
 }
 
-/// The one glyph that a field comes to: `1` for `1.0`, `#` for `##`, and a space for nothing.
+/// The single glyph that a field is equivalent to, if any: `1` for `1.0`, `#` for `##`, and a space
+/// for an empty field.
 fn glyph_of(field: &str) -> Option<char> {
     let mut glyphs = field.chars();
     let Some(first) = glyphs.next() else { return Some(' ') };
@@ -106,7 +113,7 @@ fn glyph_of(field: &str) -> Option<char> {
     char::from_digit(number? as u32, 10)
 }
 
-/// The cells of several characters that a matrix has.
+/// The stand-in glyph for each of a matrix's cells of several characters.
 #[derive(Default)]
 pub(super) struct StandIns {
     glyphs: HashMap<String, char>,
@@ -130,6 +137,7 @@ impl StandIns {
         Ok(glyph)
     }
 
+    /// The cell's text, if `glyph` is a stand-in.
     pub(super) fn get(&self, glyph: char) -> Option<&str> {
         Some(self.cells.get(u32::from(glyph).checked_sub(FIRST_STAND_IN)? as usize)?)
     }

@@ -4,9 +4,9 @@
 //!
 //! 1. `frame` finds the settings, `written` parses them and keeps their places, and `settings` reads them.
 //! 2. `blocks` finds the grid among titles, code and other grids. With a `version`, `frame` does.
-//! 3. `cells` turns the rows into a glyph for each cell, seeing through indents and separators.
+//! 3. `cells` turns the rows into a glyph for each cell, dropping indents and separators.
 //! 4. `guess` and `spaces` work out what is wall and floor, unless the file has a `version`.
-//! 5. `marks` lifts labels, waypoints and `@` off the floor, and asks about what is unexplained.
+//! 5. `marks` takes labels, waypoints and `@` off the grid, and reports unknown glyphs.
 //!
 //! A file with a `[source]` has no grid. `source` reads that table, and `overlay` the rest.
 //!

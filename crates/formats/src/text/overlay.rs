@@ -1,4 +1,5 @@
-//! Settings over a game's own files: laying them over what those hold, and taking them off again to save.
+//! A settings file for an imported game: applies it to the game's own level, and saves edits back
+//! as differences from that level.
 
 use std::collections::HashMap;
 
@@ -20,7 +21,7 @@ use crate::error::Problems;
 use crate::reading::Base;
 use crate::{Problem, ReadOptions, Result, WriteError};
 
-/// Whether a text has no grid, and says where a game's maps are or how they are joined.
+/// Whether a text is a settings file for a game: it has no grid, and has `[source]` or `[[warps]]`.
 pub(crate) fn is_overlay(text: &str) -> bool {
     let is_remark = |line: &&str| line.trim().is_empty() || is_comment(line);
     let mut lines = text.lines().skip_while(is_remark).map(str::trim).peekable();
@@ -31,16 +32,19 @@ pub(crate) fn is_overlay(text: &str) -> bool {
     lines.peek().is_some_and(|line| line.starts_with('[')) && lines.any(is_ours)
 }
 
+/// A parsed settings file that has no grid, and applies to another tool's files.
 pub(crate) struct Overlay<'a> {
     written: Written<'a>,
     rules: BoardRules,
-    /// What `[legend]` says of the game's values.
+    /// The `[legend]` entries. In an overlay their keys are the game's own names and values, and
+    /// not glyphs.
     pub(crate) values: Vec<(String, Meaning)>,
     pub(crate) source: SourceSpec,
 }
 
 impl<'a> Overlay<'a> {
-    /// Reads what is needed to load the game. Places wait until its maps are known.
+    /// Reads the settings that are needed to load the game. Places are resolved later, by
+    /// [`Self::level`], once its maps are known.
     pub(crate) fn read(text: &'a str) -> Result<Self, Problems> {
         let written = Written::parse(text, 0..text.len())?;
         let Tables { rules, values, .. } = written.tables(Some(&Game::default()))?;
@@ -48,17 +52,19 @@ impl<'a> Overlay<'a> {
         Ok(Self { written, rules, values, source })
     }
 
-    /// The game's board under these settings, and over those the rules that are `given`.
+    /// The game's `own` geometry, overridden by these settings and then by the rules `given` as
+    /// options.
     pub(crate) fn geometry(&self, own: Geometry, given: BoardRules) -> Result<Geometry> {
         self.written.geometry(own, self.rules, given)
     }
 
-    /// A fault at its place in the text.
+    /// Turns a fault into a problem that points at its setting.
     pub(crate) fn problem(&self, fault: &Fault) -> Problem {
         self.written.problem(fault)
     }
 
-    /// The game with these settings. A waypoint or an agent of theirs replaces the game's of its name.
+    /// The game's level with these settings applied. A waypoint or an agent in the settings
+    /// replaces the game's one of the same name.
     pub(crate) fn level(&self, base: &Base, rules: BoardRules) -> Result<Level, Problems> {
         let theirs = base.settings.clone();
         let geometry = self.geometry(theirs.geometry, rules)?;
@@ -81,7 +87,8 @@ impl<'a> Overlay<'a> {
             .map_err(|error| Problems(self.written.place_after(&error, "portals", unwritten)))
     }
 
-    /// The text with these `maps`, and with what the options say about reading them.
+    /// The settings text with `[source]` set to these `maps`, and the options written into
+    /// `[source]` and `[legend]`.
     pub(crate) fn with_options(&self, maps: &[String], options: &ReadOptions) -> String {
         let mut document = self.written.to_edit();
         let has_maps = document.get("source").is_some_and(|it| it.get("maps").is_some());
@@ -98,7 +105,7 @@ impl<'a> Overlay<'a> {
         document.to_string()
     }
 
-    /// The text with `level` in it, which has been read back and compared.
+    /// The settings text, edited to give `level`. The result has been read back and compared.
     pub(crate) fn with_level(
         &self,
         base: &Base,
@@ -119,7 +126,8 @@ impl<'a> Overlay<'a> {
     }
 }
 
-/// Gives the waypoints of rooms and portals their maps, where only one map has such a name.
+/// Expands each bare waypoint name in rooms and portals to `MAP:NAME`, if exactly one waypoint
+/// matches.
 fn complete_names(settings: &mut Settings, game: &Game) {
     let Settings { waypoints, rooms, portals, .. } = settings;
     let ends = portals.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]);
@@ -135,7 +143,7 @@ fn complete_names(settings: &mut Settings, game: &Game) {
     }
 }
 
-/// The tables of all that a level has beyond its game's files.
+/// The settings tables for everything that a level adds to its game's own files.
 fn own_tables(level: &Level, Base { settings: theirs, game, .. }: &Base) -> InlineTable {
     let mut own = Settings { legend: Legend::default(), ..level.settings().clone() };
     let waypoints: HashMap<_, _> = theirs.waypoints.iter().map(|it| (&it.name, it)).collect();

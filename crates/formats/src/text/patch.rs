@@ -14,9 +14,9 @@ use super::value::to_toml;
 use crate::ReadOptions;
 use crate::board::BoardRules;
 
-/// Each of the file's tables, by its name. Its lists are tables here too: `agents` by name, `portals`
-/// by their ends, and `expect` and `allow` by number. What `marks` draws on the grid is left out, and
-/// so are the rules of the `usual` board.
+/// The settings as one TOML table for each of the file's tables, ready to compare. Lists become
+/// keyed tables too: `agents` by name, `portals` by their ends, and `expect` and `allow` by index.
+/// Whatever `marks` draws on the grid is left out, and so are the board's rules that match `usual`.
 pub(super) fn tables_of(
     settings: &Settings,
     usual: Geometry,
@@ -107,7 +107,7 @@ fn put_if(table: &mut InlineTable, is_needed: bool, key: &str, value: Toml) {
     }
 }
 
-/// Inserts a value in the sub-table that the keys before its own lead to.
+/// Inserts a value at a path of keys, making any sub-tables on the way.
 fn put(table: &mut InlineTable, keys: &[&str], value: Toml) {
     match keys {
         [] => {}
@@ -160,7 +160,8 @@ fn replace(item: &mut Item, mut value: Toml) {
     *item = Item::Value(value);
 }
 
-/// Changes a document from saying `old` to saying `new`, which are both from [`tables_of`].
+/// Edits a document that holds the settings `old` so that it holds `new`. Both come from
+/// [`tables_of`].
 pub(super) fn apply(document: &mut DocumentMut, old: &InlineTable, new: &InlineTable) {
     let empty = InlineTable::new();
     for (name, new) in new.iter().filter_map(|(name, table)| Some((name, table.as_inline_table()?)))
@@ -182,7 +183,8 @@ pub(super) fn apply(document: &mut DocumentMut, old: &InlineTable, new: &InlineT
             }
             Item::Table(written) => {
                 table(written, old, new);
-                // Hexagons refuse these even at their usual values, which `old` does not have.
+                // Hexagons refuse these keys even at their default values. `old` omits defaults, so
+                // the comparison above would not remove them.
                 if name == "map" && new.contains_key("cells") {
                     written.retain(|key, _| !matches!(key, "diagonals" | "diagonal_cost"));
                 }
@@ -205,7 +207,8 @@ fn is_same_table(a: &InlineTable, b: &InlineTable) -> bool {
     a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.0 == b.0 && is_same(a.1, b.1))
 }
 
-/// The old name of each key that has been renamed, by its new name.
+/// The old name of each renamed key, by its new name. A key counts as renamed if the tables are of
+/// one length, and a new key stands in the position of a removed one.
 fn renamings<'a>(old: &'a InlineTable, new: &'a InlineTable) -> HashMap<&'a str, &'a str> {
     let pairs = new.iter().zip(old.iter()).map(|(new, old)| (new.0, old.0));
     pairs
@@ -215,7 +218,7 @@ fn renamings<'a>(old: &'a InlineTable, new: &'a InlineTable) -> HashMap<&'a str,
         .collect()
 }
 
-/// Changes a written table from saying `old` to saying `new`.
+/// Edits a table that holds `old` so that it holds `new`, and leaves unchanged entries as written.
 fn table(written: &mut dyn TableLike, old: &InlineTable, new: &InlineTable) {
     let renamed = renamings(old, new);
     if !renamed.is_empty() {
@@ -247,7 +250,8 @@ fn table(written: &mut dyn TableLike, old: &InlineTable, new: &InlineTable) {
     }
 }
 
-/// A key can't be changed where it stands, so all are taken out and put back in their order.
+/// `toml_edit` can't rename a key in place, so all entries are taken out and put back in their
+/// order.
 fn rename_keys(written: &mut dyn TableLike, renamed: &HashMap<&str, &str>) {
     let keys: Vec<Key> = written.iter().filter_map(|(key, _)| written.key(key).cloned()).collect();
     let entries: Vec<_> =
@@ -262,6 +266,7 @@ fn rename_keys(written: &mut dyn TableLike, renamed: &HashMap<&str, &str>) {
     }
 }
 
+/// Edits `[[agents]]`, and writes a `name` wherever the default for that position would be wrong.
 fn agents(list: &mut ArrayOfTables, old: &InlineTable, new: &InlineTable) {
     let names = list.iter().enumerate().map(|(index, table)| agent_name(table, index)).collect();
     tables(list, names, old, new);
@@ -272,7 +277,8 @@ fn agents(list: &mut ArrayOfTables, old: &InlineTable, new: &InlineTable) {
     }
 }
 
-/// Changes a list of tables, given the key that each of those written has in `old`.
+/// Edits a list of tables from `old` to `new`. `keys` has the key in `old` of each table in the
+/// list.
 fn tables(list: &mut ArrayOfTables, keys: Vec<String>, old: &InlineTable, new: &InlineTable) {
     let (renamed, empty) = (renamings(old, new), InlineTable::new());
     let mut written: HashMap<_, _> = keys.into_iter().zip(std::mem::take(list)).collect();

@@ -1,10 +1,12 @@
-//! Tells words from a drawing. Format 1 knows its comments by these rules, so they must not change.
+//! Tells prose from a drawing. Version 1 of the format recognises comments by these rules, so they
+//! must not change.
 
 use std::collections::HashSet;
 
 use bungalow_core::level::Legend;
 
-/// A paragraph that is not part of the drawing: prose, perhaps with rules under or around it.
+/// Whether a paragraph is a remark and no part of the drawing: prose, perhaps with ruled lines
+/// under or around it.
 pub(super) fn is_remark(block: &[&str]) -> bool {
     let is_ornament = |line: &str| {
         line.trim().trim_start_matches(['#', '/', ' ']).chars().all(|c| "#=-*_~ ".contains(c))
@@ -19,8 +21,9 @@ pub(super) fn is_remark(block: &[&str]) -> bool {
         || matches!(block, [line] if is_comment(line) && is_ornament(line))
 }
 
-/// Words, mostly, and not between two walls. A row of letter tiles has too few different letters
-/// for its length, or starts and ends with the same capital.
+/// Whether a line is prose: at least two fifths words, or a comment with a word in it, and not
+/// between two walls. A row of letter tiles is told by having too few different letters for its
+/// length, or by starting and ending with the same capital.
 pub(super) fn is_prose(line: &str) -> bool {
     let line = line.trim();
     let body = line.trim_start_matches(['#', '/', ';']);

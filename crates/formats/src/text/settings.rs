@@ -42,26 +42,27 @@ pub(super) const TABLES: [&str; 12] = [
     "warps",
 ];
 
-/// The name of the agent in a table that is at this place in the list.
+/// The name of the agent in the `[[agents]]` table at `index`. It is `agent1`, `agent2`… if the
+/// table gives none.
 pub(super) fn agent_name(table: &dyn TableLike, index: usize) -> String {
     let name = table.get("name").and_then(|name| of_item(name).name().ok());
     name.unwrap_or_else(|| format!("agent{}", index + 1))
 }
 
-/// The fault of the last key of a setting, which is none of the known ones.
+/// The fault for a setting whose last key is not among the `known` ones.
 pub(super) fn unknown_key(setting: &[&str], known: &[&str]) -> Fault {
     let key = setting[setting.len() - 1];
     let message = format!("unknown key {} in [{}]", quoted(key), setting[0]);
     Fault::new(setting, message, did_you_mean(key, known.iter().copied()))
 }
 
-/// The table `[name]`.
+/// An item as the table `[name]`, or a fault if it is anything else.
 pub(super) fn one_table<'i>(name: &str, item: &'i Item) -> Result<&'i dyn TableLike, Fault> {
     let help = format!("write [{name}], with one bracket");
     item.as_table_like().ok_or_else(|| Fault::new(&[name], format!("`{name}` is one table"), help))
 }
 
-/// The tables `[[name]]`.
+/// An item as the list of tables `[[name]]`, or a fault if it is anything else.
 pub(super) fn listed_tables<'i>(name: &str, item: &'i Item) -> Result<&'i ArrayOfTables, Fault> {
     let message = format!("`{name}` is a list of tables");
     let help =
@@ -69,16 +70,16 @@ pub(super) fn listed_tables<'i>(name: &str, item: &'i Item) -> Result<&'i ArrayO
     item.as_array_of_tables().ok_or_else(|| Fault::new(&[name], message, help))
 }
 
-/// What a file's TOML says.
+/// The settings read from a file's TOML, with the faults found in them.
 #[derive(Default)]
 pub(super) struct Tables<'a> {
-    /// The game that the settings are over, if they have no grid.
+    /// The game that the settings apply to, if the file has no grid.
     game: Option<&'a Game>,
-    /// The legend of settings over a game, which is about the game's own values.
+    /// The `[legend]` of a game's settings, whose keys are the game's own names and values.
     pub(super) values: Vec<(String, Meaning)>,
     pub(super) settings: Settings,
     pub(super) is_versioned: bool,
-    /// What `[map]` says of the board, which is not yet in the settings.
+    /// The board's rules from `[map]`, which have not yet been applied to `settings`.
     pub(super) rules: BoardRules,
     /// The listed waypoints that have no `at`.
     unplaced: HashSet<String>,
@@ -99,8 +100,9 @@ impl<'a> Tables<'a> {
         Ok(tables)
     }
 
-    /// Lays the listed waypoints over those that are drawn, or that the game has. One with no `at`
-    /// stays where it is. One with an `at` replaces the game's, and must agree with a drawn one.
+    /// Merges the listed waypoints into `all`, which are the drawn ones or the game's. A listed
+    /// waypoint with no `at` keeps the position from `all`. One with an `at` replaces the game's,
+    /// but must agree with a drawn one.
     pub(super) fn add_waypoints(&mut self, mut all: Vec<WaypointSpec>) {
         let listed = std::mem::take(&mut self.settings.waypoints);
         if listed.is_empty() {
@@ -154,7 +156,8 @@ impl<'a> Tables<'a> {
         }
     }
 
-    /// A value as a setting needs it, or else a fault that shows an example.
+    /// Unwraps a converted value. If the conversion failed, records a fault that says what was
+    /// expected and shows `example`.
     fn expect<T>(
         &mut self,
         setting: &[&str],
@@ -421,8 +424,9 @@ impl<'a> Tables<'a> {
         }
     }
 
-    /// A field's value as the level keeps it. In a game, the cells of waypoints and portals become the
-    /// level's, and other places keep the names of their maps.
+    /// Converts a field's value for the level. In a game, a waypoint's or a portal's `MAP:x,y`
+    /// becomes a cell of the whole level. Other places stay as written, but a bare cell is refused
+    /// if there are several maps.
     fn in_level(&self, table: &str, key: &str, value: Value) -> Result<Value, Fault> {
         fn has_cell(value: &Value) -> bool {
             match value {
@@ -449,7 +453,8 @@ impl<'a> Tables<'a> {
         })
     }
 
-    /// `owner` with the settings in a table. `prefix` leads to a sub-table, as `fire.` does.
+    /// Sets the fields of `owner` from a table, and returns it. In a sub-table, `prefix` is the
+    /// path to it, such as `fire.`.
     fn fields<T: Fields>(
         &mut self,
         owner_key: &[&str],
@@ -463,7 +468,7 @@ impl<'a> Tables<'a> {
                 field.key().strip_prefix(&key).is_some_and(|rest| rest.starts_with('.'))
             });
             if let Some(table) = item.as_table_like().filter(|_| has_parts) {
-                // A table switches its behaviour on, if it is one that has a switch.
+                // Writing a sub-table turns on the flag of the same name, if there is one.
                 owner.set(&key, &true.into()).ok();
                 owner = self.fields(owner_key, &format!("{key}."), table, owner);
             } else if let Err(fault) =

@@ -6,9 +6,10 @@ use toml_edit::{Item, Table, TableLike};
 use super::settings::{listed_tables, one_table, unknown_key};
 use super::value::of_item;
 
+/// The `[source]` table, and the `[[warps]]` rules.
 #[derive(Clone, Default)]
 pub(crate) struct SourceSpec {
-    /// Files, folders and patterns, from the folder of the settings.
+    /// Files, folders and patterns, relative to the folder of the settings file.
     pub(crate) maps: Vec<String>,
     pub(crate) start: Vec<String>,
     pub(crate) walls: Vec<String>,
@@ -18,7 +19,7 @@ pub(crate) struct SourceSpec {
     pub(crate) rules: Vec<WarpRule>,
 }
 
-/// One `[[warps]]`. Each of its lists has keys and values as they are written.
+/// One `[[warps]]` rule. Each list holds the keys and values of one of its tables, as written.
 #[derive(Clone, Default)]
 pub(crate) struct WarpRule {
     pub(crate) matching: Vec<(String, String)>,

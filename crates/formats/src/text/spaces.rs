@@ -1,13 +1,14 @@
 //! Works out which spaces are floor, in a grid that has no `version`.
 //!
-//! Spaces that touch side by side make a stretch, which is floor or void as a whole.
+//! A *region* is a set of spaces connected through their sides. It is floor or void as a whole.
 //!
-//! - A stretch that touches floor is floor, if it is closed in or runs between walls. So the gaps
+//! - A region that touches floor is floor, if it is closed in or runs between walls. So the gaps
 //!   among pellets are floor, and the rock around a dungeon is not.
-//! - A maze is *drawn with spaces* if its marks stand among spaces more than among dots. There a
-//!   stretch is floor unless it lies outside: open to the edge, and with nothing on it or round it.
-//! - Such a maze has no outside if its floor reaches an edge that is less than two thirds wall, or
-//!   opens in two places onto spaces that are written beyond one side.
+//! - A maze is *drawn with spaces* if its floor and marks adjoin far more spaces than floor glyphs.
+//!   In such a maze a region is floor unless it is outside: open to the edge, touching no floor or
+//!   mark, and for the most part not between walls.
+//! - Such a maze has no outside at all if its floor reaches a border that is less than two thirds
+//!   wall, or opens in two places onto spaces that are written beyond one side.
 
 use bungalow_core::grid::{Cell, Kind, Size, Tile};
 use bungalow_core::level::{Legend, Plan};
@@ -18,9 +19,11 @@ use super::cells::{Form, Sheet};
 enum Content {
     /// Past the end of its row.
     Missing,
+    /// A space that has not been classified yet.
     Space,
-    /// A space that has been found to be floor, or void.
+    /// A space that has been found to be floor.
     Open,
+    /// A space that has been found to be void, or whose region is being filled.
     Rock,
     Floor,
     /// A door, a letter, or whatever else stands on the floor.
@@ -28,7 +31,7 @@ enum Content {
     Wall,
 }
 
-/// The first and the last of some places along a row or a column.
+/// An inclusive range of coordinates along a row or a column.
 #[derive(Clone, Copy)]
 struct Extent(i32, i32);
 
@@ -48,16 +51,17 @@ impl Extent {
     }
 }
 
+/// The grid, with each cell reduced to its [`Content`].
 struct Picture {
     size: Size,
     contents: Vec<Content>,
-    /// The columns and the rows of the level.
+    /// The columns and the rows that belong to the level, without the blank margins.
     across: Extent,
     down: Extent,
 }
 
-/// Leaves a space on each cell that is floor and nothing on the others, and crops the blank margins.
-/// Returns whether the maze is drawn with spaces.
+/// Decides for each space whether it is floor. If any is, the others become blank cells. Then crops
+/// the blank margins. Returns whether the maze is drawn with spaces.
 pub(super) fn settle(sheet: &mut Sheet<'_>, legend: &mut Legend) -> bool {
     // Inside quotes or brackets, every space is a cell.
     let has_margins = !matches!(sheet.form, Form::Quoted | Form::Bracketed);
@@ -135,11 +139,12 @@ impl Picture {
         (down.0..=down.1).flat_map(move |y| (across.0..=across.1).map(move |x| Cell::new(x, y)))
     }
 
+    /// What a cell holds, even if it is in the margin.
     fn written(&self, cell: Cell) -> Content {
         self.size.index(cell).map_or(Content::Missing, |index| self.contents[index])
     }
 
-    /// What a cell holds, with nothing beyond the level's edge.
+    /// What a cell holds, or `Missing` if it is in the margin or beyond.
     fn at(&self, cell: Cell) -> Content {
         let is_inside = self.across.contains(cell.x) && self.down.contains(cell.y);
         if is_inside { self.contents[self.size.at(cell)] } else { Content::Missing }
@@ -179,6 +184,7 @@ impl Picture {
         2 * spaces > 3 * dots
     }
 
+    /// Flood-fills each region of spaces, and marks it as floor or void by the module's rules.
     fn judge_stretches(&mut self, are_the_floor: bool) {
         if !self.contents.contains(&Content::Space) {
             return;
@@ -194,7 +200,8 @@ impl Picture {
             if self.at(first) != Content::Space {
                 continue;
             }
-            // How many of its cells have walls on no, one and both axes.
+            // How many of the region's cells lie between walls on neither axis, on one, and on
+            // both.
             let mut between = [0; 3];
             let mut is_open = false;
             let mut is_by_floor = false;
@@ -235,7 +242,8 @@ impl Picture {
         }
     }
 
-    /// Widens the level by each margin that floor opens onto, and returns whether it has no outside.
+    /// Widens the level into each margin that its floor opens onto. Returns whether the level has
+    /// no outside, so that all its spaces are floor.
     fn take_in_open_edges(&mut self) -> bool {
         let (Extent(left, right), Extent(top, bottom)) = (self.across, self.down);
         let row = |y| (left..=right).map(|x| Cell::new(x, y)).collect::<Vec<_>>();

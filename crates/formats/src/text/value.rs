@@ -21,7 +21,8 @@ fn of_table(table: &dyn TableLike) -> Value {
     Value::Table(table.iter().map(|(key, item)| (key.to_owned(), of_item(item))).collect())
 }
 
-/// An item's value. What is no value, such as a date, gives one that no setting takes.
+/// An item's value. Anything that has no [`Value`], such as a date, becomes NaN, which every
+/// setting refuses.
 pub(super) fn of_item(item: &Item) -> Value {
     let value = item.as_value().and_then(from_toml);
     value.or_else(|| item.as_table_like().map(of_table)).unwrap_or(Value::Number(f64::NAN))
@@ -40,12 +41,13 @@ pub(super) fn to_toml(value: &Value) -> toml_edit::Value {
     }
 }
 
-/// A value as a map file writes it.
+/// Formats a value as it is written in a map file.
 pub fn format_value(value: &Value) -> String {
     to_toml(value).to_string()
 }
 
-/// A value as someone would type it into a form: as in a map file, but a word needs no quotes.
+/// Parses a value as someone would type it into a form: as in a map file, but a word needs no
+/// quotes.
 pub fn parse_value(text: &str) -> Value {
     // No setting nests deeper, and a paste of brackets must not use up the stack.
     parse_nested(text, 8)

@@ -15,7 +15,7 @@ use super::marks::{Marks, is_name, usual_floor};
 use super::patch::{self, tables_of};
 use crate::ReadOptions;
 
-/// How much a draft spells out.
+/// How much a candidate text states explicitly.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Detail {
     /// No more than the author did.
@@ -26,7 +26,8 @@ enum Detail {
     NoSpaces,
 }
 
-/// Texts for a level, from the least changed on. The caller takes the first that reads back right.
+/// Candidate texts for a level, from the least changed to the most explicit. The caller takes the
+/// first that reads back as the level.
 pub(crate) fn drafts<'a>(
     text: &'a str,
     old: Option<&'a Map>,
@@ -41,7 +42,7 @@ pub(crate) fn drafts<'a>(
     details.iter().filter_map(move |&detail| draft(text, old, level, detail))
 }
 
-/// A map's text with the glyphs that it was told about added to its legend.
+/// A map's text with the meanings from the options added to its legend.
 pub(crate) fn with_legend(text: &str, options: &ReadOptions) -> Option<String> {
     let frame = Frame::of(text);
     let mut document: DocumentMut = text[frame.settings.clone()].parse().ok()?;
@@ -49,7 +50,7 @@ pub(crate) fn with_legend(text: &str, options: &ReadOptions) -> Option<String> {
     Some(with_settings(text, 0, &frame, &document))
 }
 
-/// The text from `start` on, with other settings.
+/// The text from byte `start` on, with its settings replaced by `document`.
 fn with_settings(text: &str, start: usize, frame: &Frame, document: &DocumentMut) -> String {
     let mut above = text[start..frame.settings.start].to_owned();
     let mut toml = document.to_string();
@@ -96,12 +97,14 @@ fn draft(text: &str, old: Option<&Map>, level: &Level, detail: Detail) -> Option
     Some([&text[..frame.grid.start], &rows, &rest].concat())
 }
 
-/// What is drawn on the floor: all that can be, except what the author chose to list.
+/// The marks to draw on the grid: every label, waypoint and `@` that can be drawn, except those
+/// that the author chose to list in the settings.
 fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
     let Settings { legend, labels, waypoints, agents, .. } = level.settings();
     let mut letters: HashSet<_> =
         labels.iter().flat_map(|label| label.cells().map(|(cell, _)| cell)).collect();
-    // A mark is read as lying on the usual floor, which must then be the same to every agent.
+    // A mark is read back as lying on the commonest floor, so it can only replace a glyph that
+    // costs every agent the same as that floor.
     let costed = level.settings().costed_glyphs();
     let floor = usual_floor(&level.plan().census(), legend);
     let is_as_floor = |glyph| {
@@ -119,7 +122,8 @@ fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
     let lettered = waypoints.iter().filter(|waypoint| waypoint.name.chars().count() == 1);
     let lettered: HashSet<_> = lettered.map(|waypoint| waypoint.at).collect();
     for (index, waypoint) in waypoints.iter().enumerate() {
-        // Drawn waypoints are read first, by name. A new text keeps the order, which a saved run needs.
+        // Drawn waypoints are read back first, sorted by name. A new text must keep the level's
+        // order, which a saved run depends on, so drawing stops at the first that is out of order.
         let is_in_order = marks.waypoints.len() == index
             && (index == 0 || waypoints[index - 1].name < waypoint.name);
         if old.is_none() && !is_in_order {
@@ -155,8 +159,8 @@ fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
     marks
 }
 
-/// The glyph to write for each cell: the one that was there if its meaning is the same, and else
-/// the author's usual one for that meaning. The legend gains any that this takes.
+/// The glyph to write for each cell: the old one if its meaning is unchanged, and otherwise the
+/// author's usual glyph for the new meaning. Any new glyphs are added to `legend`.
 fn drawing(
     level: &Level,
     old: Option<&Map>,
@@ -202,7 +206,8 @@ fn drawing(
     plan
 }
 
-/// The plan as lines, each with the margins of the `old` row at its place.
+/// The plan as lines of text. Each keeps the indent and the trailing text of the `old` row of the
+/// same index.
 fn rows(plan: &Plan, text: &str, old: &[Range<usize>], layout: Layout) -> String {
     let indent = |row: &str| row.chars().take(layout.indent).collect::<String>();
     let usual = old.iter().map(|row| &text[row.clone()]).find(|row| !row.trim().is_empty());

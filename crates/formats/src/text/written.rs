@@ -1,4 +1,4 @@
-//! A file's settings beside their text, so that each fault can be shown at its place.
+//! A file's parsed settings together with their text, so that each fault can point at its line.
 
 use std::ops::Range;
 
@@ -11,10 +11,11 @@ use crate::board::BoardRules;
 use crate::error::Problems;
 use crate::{Problem, Result, limits};
 
-/// The TOML in a file.
+/// The parsed TOML of a file, with the position of each setting.
 pub(super) struct Written<'a> {
-    /// The whole file, and where in that the TOML starts.
+    /// The whole file.
     pub(super) text: &'a str,
+    /// The byte of `text` at which the TOML starts.
     start: usize,
     pub(super) document: Document<&'a str>,
 }
@@ -32,18 +33,19 @@ impl<'a> Written<'a> {
         Ok(Self { text, start, document })
     }
 
-    /// What it says, with any faults. `game` is the one that it is over, if the file has no grid.
-    /// A version that this release does not know is refused.
+    /// Reads the settings, collecting any faults. `game` is the game that they apply to, if the
+    /// file has no grid. Fails at once for a version that this release does not know.
     pub(super) fn tables<'g>(&self, game: Option<&'g Game>) -> Result<Tables<'g>, Problems> {
         Tables::read(&self.document, game).map_err(|fault| self.problem(&fault).into())
     }
 
-    /// A copy to change and save.
+    /// An editable copy of the TOML.
     pub(super) fn to_edit(&self) -> DocumentMut {
         self.document.clone().into_mut()
     }
 
-    /// A board under the rules that are `written` here, and over those the ones that are `given`.
+    /// `geometry` overridden by the rules `written` in this file, and then by those `given` as
+    /// options.
     pub(super) fn geometry(
         &self,
         geometry: Geometry,
@@ -62,7 +64,8 @@ impl<'a> Written<'a> {
         self.document.iter().all(|(name, _)| name == "legend")
     }
 
-    /// The faults of the whole level, whose agents may have a drawn `you` before the listed ones.
+    /// Turns a level's faults into problems that point at their settings. It allows for a drawn
+    /// `@`, which is an agent before the listed ones.
     pub(super) fn place(&self, error: &LevelError) -> Vec<Problem> {
         let listed = self.document.get("agents").and_then(Item::as_array_of_tables).into_iter();
         let mut names = listed.flatten().enumerate().map(|(index, table)| agent_name(table, index));
@@ -71,7 +74,8 @@ impl<'a> Written<'a> {
         self.place_after(error, "agents", has_drawn_you.into())
     }
 
-    /// The faults of a level in which one list has so many entries before those that are written.
+    /// Turns a level's faults into problems that point at their settings, where the level's `list`
+    /// has `unwritten` entries before the first that the file lists.
     pub(super) fn place_after(
         &self,
         error: &LevelError,
@@ -93,7 +97,8 @@ impl<'a> Written<'a> {
         faults.iter().map(|fault| self.problem(fault)).collect()
     }
 
-    /// A fault at its setting's value, or at its key if it is the key that is unknown.
+    /// Turns a fault into a problem that points at its setting's value, or at the key if the key is
+    /// unknown.
     pub(super) fn problem(&self, fault: &Fault) -> Problem {
         let (mut item, mut span) = (self.document.as_item(), None);
         let is_about_key = ["unknown key", "unknown table", "unknown waypoint"]

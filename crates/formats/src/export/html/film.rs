@@ -1,4 +1,4 @@
-//! A run, kept as what there is to see in each tick.
+//! Records a run as a *film*: what the page has to draw, and the tick at which each thing changes.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -10,24 +10,26 @@ use serde::Serialize;
 use super::log;
 use crate::export::svg::{colours, runs, seen_by, tile_colour};
 
-/// About the most bytes of movement, and the most of what guards see.
+/// The approximate limit in bytes on movement, and separately on the shapes of what guards see.
 const MOST_BYTES: usize = 4 << 20;
-/// How many ticks pass between two counts of the bytes, which go through every track.
+/// How many ticks pass between two counts of the bytes, since a count goes through every track.
 const WEIGH_EVERY: u64 = 50;
 const MOST_LINES: usize = 2000;
-/// The most ticks, and the most for all agents together.
+/// The most ticks in a film: an hour.
 const MOST_TICKS: u64 = 3600 * Sim::TICKS_PER_SECOND as u64;
+/// The most ticks summed over all agents.
 const MOST_AGENT_TICKS: u64 = 20_000_000;
 
+/// A run as the page's script plays it. The first number of each tuple is a tick.
 #[derive(Default, Serialize)]
 pub(super) struct Film {
     pub(super) ticks: u64,
     tracks: Vec<Track>,
-    /// The paths of what guards see.
+    /// The SVG path of each distinct field of view. A track refers to them by index.
     shapes: Vec<String>,
     /// Where the shots and balls are, in hundredths of a cell.
     missiles: Vec<(u64, Vec<[i32; 2]>)>,
-    /// The cells that an edit has changed: a colour and a path.
+    /// The cells that an edit has changed: their new colour, and an SVG path.
     edits: Vec<(u64, &'static str, String)>,
     log: Vec<(u64, String)>,
 }
@@ -46,8 +48,8 @@ struct Recorder {
 }
 
 impl Film {
-    /// Runs a recording for so many ticks, or until nothing moves if it `may_rest`. What is left out
-    /// gets a note.
+    /// Runs a recording for `ticks` ticks. If `may_rest`, it stops early once nothing moves. Adds a
+    /// note for anything that a limit leaves out.
     pub(super) fn of(
         recording: &Recording,
         ticks: u64,
@@ -213,12 +215,12 @@ struct Track {
     colour: &'static str,
     size: usize,
     is_guard: bool,
-    /// The tick and the place, in hundredths of a cell. Between two, it goes straight and evenly.
-    /// Before the first and after the last, it is not in the run.
+    /// Keyframes: the tick, then x and y in hundredths of a cell. Between two, the agent moves
+    /// straight at an even speed. Before the first and after the last, it is not in the run.
     places: Vec<(u64, i32, i32)>,
     facings: Vec<(u64, i32)>,
     states: Vec<(u64, String)>,
-    /// The numbers of the film's shapes that it sees.
+    /// The agent's field of view, as an index into the film's `shapes`.
     sights: Vec<(u64, Option<usize>)>,
     #[serde(skip)]
     leg: Leg,
@@ -227,7 +229,8 @@ struct Track {
     last_look: Option<(Cell, i32, u64)>,
 }
 
-/// The stretch since the last of the places.
+/// The straight stretch of movement since a track's last keyframe. Each end is a tick and a
+/// position.
 #[derive(Clone, Copy)]
 struct Leg {
     start: (u64, Point),
@@ -244,7 +247,8 @@ fn push_if_new<T: PartialEq>(list: &mut Vec<(u64, T)>, tick: u64, value: T) {
 }
 
 impl Track {
-    /// How many cells a place may be off the line that its leg began on.
+    /// How far, in cells, the agent may stray from its leg's first velocity before a new keyframe
+    /// is needed.
     const SLACK: f64 = 0.02;
 
     fn new(agent: &Agent, colour: &'static str, tick: u64) -> Self {
@@ -266,7 +270,8 @@ impl Track {
         track
     }
 
-    /// Whether it is the track of this agent, and has no gap before this tick.
+    /// Whether this track can continue with `agent` at `tick`: it has no gap, and the agent is
+    /// drawn the same way.
     fn goes_on(&self, agent: &Agent, tick: u64) -> bool {
         self.leg.end.0 + 1 == tick
             && self.size == agent.spec().size
@@ -293,6 +298,7 @@ impl Track {
         push_if_new(&mut self.states, tick, state);
     }
 
+    /// Adds a keyframe at the end of the present leg, and starts a new leg there.
     fn end_leg(&mut self) {
         let (tick, point) = self.leg.end;
         let [x, y] = [point.x, point.y].map(|at| (at * 100.0).round() as i32);
@@ -300,7 +306,7 @@ impl Track {
         self.leg = Leg { start: self.leg.end, end: self.leg.end, velocity: None };
     }
 
-    /// About how many bytes it comes to.
+    /// About how many bytes the track takes as JSON.
     fn bytes(&self) -> usize {
         16 * (self.places.len() + self.states.len()) + 11 * (self.facings.len() + self.sights.len())
     }

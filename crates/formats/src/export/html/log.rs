@@ -3,7 +3,7 @@
 use bungalow_core::sim::{Ending, EndingKind, Event, EventKind, Sim};
 use bungalow_core::waypoints::is_found_waypoint_name;
 
-/// A sentence, unless the event is only the passing of a found waypoint.
+/// An event as a line of the log. `None` for passing a waypoint that bungalow placed itself.
 pub(super) fn event(sim: &Sim, event: &Event) -> Option<String> {
     let navigator = sim.navigator();
     let name = |agent: usize| sim.agents()[agent].name();

@@ -1,7 +1,7 @@
-//! A page that plays a run, with nothing outside it.
+//! A self-contained HTML page that plays a run.
 //!
-//! The run is made here, and kept as a `film`: what changed, and in which tick. The page's script,
-//! `player.js`, only looks a tick up in that.
+//! The run is simulated here, and kept as a `film`: what changed, and in which tick. The page's
+//! script, `player.js`, only looks ticks up in the film.
 
 mod film;
 mod log;
@@ -18,7 +18,7 @@ use crate::WriteError;
 use crate::export::svg::{dark_style, escaped};
 use crate::export::{Export, Exported};
 
-/// How long a level is left to itself.
+/// How long a level is played when there is no recording.
 const IDLE_TICKS: u64 = 30 * Sim::TICKS_PER_SECOND as u64;
 
 fn seconds(ticks: u64) -> String {
@@ -74,7 +74,8 @@ impl Export<'_> {
             findings = self.findings(),
             rate = Sim::TICKS_PER_SECOND,
             unit = unit,
-            // With no `<` in it, no name can end the element or open a comment there.
+            // With every `<` escaped, no name in the JSON can close the script element or open a
+            // comment.
             film = serde_json::to_string(&film).expect("every key is text").replace('<', "\\u003c"),
             script = include_str!("player.js"),
         );

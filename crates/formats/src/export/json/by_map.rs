@@ -12,10 +12,11 @@ use bungalow_core::navigator::Navigator;
 
 use crate::{Export, WriteError};
 
-/// Along a wide door or a joined edge, every cell in so many is an exit.
+/// Along a wide door or a joined edge, one cell in this many is kept as an exit.
 const EXIT_SPACING: i32 = 8;
 
-/// One map as a level of its own, in its own cells. Its only agent moves as the export is to.
+/// One map as a level of its own, in its own cells. Its only agent has the size and costs that the
+/// export is for.
 pub(super) struct MapLevel<'a> {
     pub(super) map: &'a Map,
     pub(super) navigator: Navigator,
@@ -31,7 +32,8 @@ pub(super) struct Exit {
     pub(super) cost: f64,
 }
 
-/// The levels, in the order of the maps. A key may lie in another map than its door, so all are held.
+/// A level for each map, in the order of the maps. Every key counts as held, since a key may lie in
+/// another map than its door.
 pub(super) fn cut<'a>(
     export: &Export<'_>,
     game: &'a Game,
@@ -95,7 +97,8 @@ pub(super) fn cut<'a>(
     game.maps.iter().zip(all).map(level_of).collect()
 }
 
-/// Leaves out most exits for which the one before them serves as well.
+/// Drops each exit whose left or upper neighbour is an exit to the same or an adjoining cell,
+/// except one in every [`EXIT_SPACING`].
 fn thinned(exits: &[Exit], grid: &Grid) -> Vec<Exit> {
     let mut landings = HashMap::<_, Vec<_>>::new();
     for exit in exits {
@@ -122,7 +125,8 @@ pub(super) fn add_places(Settings { waypoints, rooms, .. }: &mut Settings) {
     rooms.extend(places.map(|place| RoomSpec::new(&place.name, &place.name)));
 }
 
-/// Makes a room of each place on the floor and of each exit's cell. Returns the exits with theirs.
+/// Makes a room of each place on the floor and of each exit's cell. Returns each exit with its
+/// room's name.
 fn add_rooms(settings: &mut Settings, map: &Map, exits: Vec<Exit>) -> Vec<(String, Exit)> {
     let written = settings.rooms.len();
     add_places(settings);

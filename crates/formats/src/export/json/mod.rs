@@ -28,7 +28,8 @@ const NO_ROUTES: &str = "left out `routes`: they are more than 100,000. `next` l
 
 const BY_MAP: &str = "the game is large, so `next` leads only to the places and exits of a waypoint's own map, \
                       and takes every key as held. `exits` lead on from there, and `routes` is left out";
-/// The most maps times cells of a game whose tables lead from every map to every other.
+/// The limit on a game's number of maps times its cells. Above it, the tables are made for each map
+/// separately.
 const MOST_FOR_WHOLE_TABLES: usize = 4_000_000;
 
 /// The level as JSON. Positions are cells, or with a `cell_size` the pixels of their centres.
@@ -106,7 +107,7 @@ impl<'a> Chunk<'a> {
         self.map.map_or(own, |map| map.in_level(own))
     }
 
-    /// For each room by its name, the stop that comes after one on the way there.
+    /// For each room: its name, and the name of the next stop on the way there from `stop`.
     fn next_from(&self, stop: usize) -> impl Iterator<Item = (&String, Option<&String>)> {
         let Lookups { stops, next, .. } = &self.lookups;
         let names = next.iter().map(move |column| column[stop].map(|to| &stops[to].name));
@@ -183,7 +184,8 @@ impl Writer<'_> {
         };
         let waypoints = || {
             chunks.iter().flat_map(|chunk| {
-                // Twins come first, so that whoever indexes these by position is left with the plain ones.
+                // Stops that hold keys share their cells with plain stops. They come first, so that
+                // a reader who indexes by position is left with the plain ones.
                 let (plain, twins): (Vec<&Stop>, Vec<_>) =
                     chunk.lookups.stops.iter().partition(|it| it.keys.is_empty());
                 let stops = twins.into_iter().chain(plain);

@@ -10,8 +10,9 @@ use super::canvas::{Canvas, LabelKind, Short, runs, steps, stroke, swatch};
 use super::palette::{INK, LILAC, LIME, MINT, ORANGE, PAPER, PINK, SKY, VIOLET};
 
 const GUARDS: [&str; 6] = [ORANGE, MINT, PINK, LIME, SKY, LILAC];
-/// With more agents, their names would hide the level.
+/// The most agents that get names and goal flags. More would hide the level.
 const MOST_NAMED: usize = 24;
+/// The most guards whose fields of view are drawn.
 const MOST_SIGHTS: usize = 100;
 
 /// Each agent, with the colour that the screen gives it.
@@ -81,7 +82,7 @@ pub(super) fn goals(canvas: &mut Canvas, sim: &Sim) {
     }
 }
 
-/// A disc. A guard's has a point on the side that it faces.
+/// An agent's disc. A guard's has a point on the side that it faces.
 fn body(colour: &str, facing: Option<f64>, radius: f64) -> String {
     const GUARD: &str = "M.58 0L.22.29A.36.36 0 1 1 .22-.29z";
     let paint = format!(r#"fill="{colour}" stroke="{PAPER}" stroke-width=".07""#);
@@ -104,7 +105,7 @@ pub(super) fn bodies(canvas: &mut Canvas, sim: &Sim) {
     }
 }
 
-/// The entries for the agents in the legend.
+/// Adds the legend's entries for the kinds of agent in the level.
 pub(super) fn explain(canvas: &mut Canvas, sim: &Sim, shows_sight: bool) {
     for (_, colour) in colours(sim) {
         match colour {

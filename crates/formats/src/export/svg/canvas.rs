@@ -1,4 +1,5 @@
-//! What is drawn on: the level's plane, with a unit to the cell. Marks and labels are placed in cells.
+//! The surface that a picture is drawn on, and helpers for SVG paths. One SVG unit is one cell.
+//! Marks and labels are placed in cell coordinates.
 
 use std::collections::HashSet;
 use std::fmt::{self, Display, Write};
@@ -8,8 +9,9 @@ use bungalow_core::level::printable;
 
 use super::palette::OUTLINE;
 
-/// In pixels: about the longest side of a drawing, and the least width of a mark.
+/// About the most pixels along a drawing's longest side.
 const MOST_WIDTH: i32 = 1400;
+/// The least width of a mark, in pixels.
 const LEAST_MARK: f64 = 16.0;
 /// The most entries in the legend.
 const MOST_EXPLAINED: usize = 40;
@@ -22,7 +24,8 @@ pub(super) struct Label {
     pub(super) colour: &'static str,
 }
 
-/// In the order in which they get their places.
+/// The kinds of label, in the order in which they are placed. A `Detail` is dropped if there is no
+/// room.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum LabelKind {
     Room,
@@ -33,7 +36,7 @@ pub(super) enum LabelKind {
 #[derive(Default)]
 pub(super) struct Canvas {
     pub(super) geometry: Geometry,
-    /// The top left and bottom right corners of all its cells.
+    /// The top left and bottom right corners of the whole grid.
     pub(super) corners: [Point; 2],
     /// Pixels to a cell.
     pub(super) scale: f64,
@@ -80,7 +83,8 @@ impl Canvas {
         _ = writeln!(self.drawing, "{element}");
     }
 
-    /// Draws a shape that is about 0,0 and a cell wide, with a name to show under the pointer.
+    /// Draws a mark: a shape that is centred on 0,0 and one cell wide, with a title to show under
+    /// the pointer.
     pub(super) fn mark(&mut self, at: impl Into<Point>, shape: &str, title: &str) {
         let at = self.geometry.to_plane(at);
         let unit = Short(self.unit);
@@ -92,7 +96,7 @@ impl Canvas {
         ));
     }
 
-    /// Draws a path's outline, with a width in marks.
+    /// Draws a path's outline. `width` is in marks, and `more` is further SVG attributes.
     pub(super) fn stroke(&mut self, path: &str, colour: &str, width: f64, more: &str) {
         self.draw(stroke(path, colour, width * self.unit, more));
     }
@@ -108,7 +112,7 @@ impl Canvas {
         self.labels.push(Label { text: text.to_owned(), at, kind, colour });
     }
 
-    /// Adds an entry to the legend, unless it has one that says the same.
+    /// Adds an entry to the legend, unless it is full or has an entry with the same meaning.
     pub(super) fn explain(&mut self, sample: impl Into<String>, meaning: &str) {
         if self.legend.len() < MOST_EXPLAINED && self.legend.iter().all(|entry| entry.1 != meaning)
         {
@@ -143,7 +147,7 @@ pub(super) fn rendering(grid: &Grid) -> &'static str {
     if shows_hexagons(grid) { "" } else { r#"shape-rendering="crispEdges""# }
 }
 
-/// A number to two decimals at most.
+/// Displays a number with at most two decimals.
 pub(super) struct Short(pub(super) f64);
 
 impl Display for Short {
@@ -152,6 +156,7 @@ impl Display for Short {
     }
 }
 
+/// Displays a point as `x y`, for an SVG path.
 pub(super) struct Xy(pub(super) Point);
 
 impl Display for Xy {
@@ -172,7 +177,7 @@ pub(super) fn swatch(colour: &str, opacity: f64) -> String {
     )
 }
 
-/// The head of an arrow that comes from one point and has its tip on another.
+/// The path of an arrowhead at `tip`, pointing away from `from`.
 pub(super) fn arrowhead(from: Point, tip: Point, length: f64) -> String {
     let back = Point::from_angle((from - tip).angle()) * length;
     let side = Point::new(-back.y, back.x) * 0.55;
@@ -193,8 +198,8 @@ pub(super) fn polyline(points: &[Point], is_gap: impl Fn(usize) -> bool) -> Stri
     path
 }
 
-/// The path through cells that are a step apart. It leaves out portals, and any step that it has drawn
-/// already, whose dashes would fill the gaps of the first.
+/// The SVG path through cells that are a step apart. It leaves out portals. It also leaves out any
+/// step that it has drawn already, since a second set of dashes would fill the gaps in the first.
 pub(super) fn steps(grid: &Grid, cells: &[Cell]) -> String {
     let mut drawn = HashSet::new();
     let is_gap = |&[from, to]: &[Cell; 2]| {
@@ -205,8 +210,8 @@ pub(super) fn steps(grid: &Grid, cells: &[Cell]) -> String {
     polyline(&centres, |leg| gaps[leg])
 }
 
-/// A path that fills some cells, which come in reading order, by a rectangle for each run or else
-/// by hexagons.
+/// An SVG path that fills some cells, which must be in reading order. It has a rectangle for each
+/// run of cells in a row, or a hexagon for each cell.
 pub(in crate::export) fn runs(grid: &Grid, cells: impl IntoIterator<Item = Cell>) -> String {
     /// A hexagon's first corner from its centre, and its outline from there.
     const FLAT_TOP: ((f64, f64), &str) = ((-0.29, -0.5), "h.577l.289.5l-.289.5h-.577l-.289-.5z");
@@ -231,7 +236,8 @@ pub(in crate::export) fn runs(grid: &Grid, cells: impl IntoIterator<Item = Cell>
     path
 }
 
-/// Text as text, for XML and HTML alike. XML also bars two characters that are not control ones.
+/// Escapes text for XML and HTML alike. U+FFFE and U+FFFF are replaced, since XML forbids them as
+/// it does control characters.
 pub(in crate::export) fn escaped(text: &str) -> String {
     html_escape::encode_quoted_attribute(&printable(text))
         .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")

@@ -13,7 +13,8 @@ use super::canvas::{
 };
 use super::palette::{self, DIM, INK, OUTLINE, PAPER, WALL};
 
-/// A cell's colour, and what that stands for. Void is left as paper.
+/// A tile's colour and its legend text, which is empty for plain floor. `None` for void, which is
+/// not drawn.
 fn look(tile: Tile, name: Option<&str>) -> Option<(&'static str, &'static str)> {
     Some(match (tile.kind(), name) {
         (Kind::Void, _) => return None,
@@ -37,7 +38,7 @@ pub(in crate::export) fn colour(level: &Level, cell: Cell) -> &'static str {
     look(level.tile(cell), level.tile_name(cell)).map_or(PAPER, |look| look.0)
 }
 
-/// One path for each colour.
+/// Draws the tiles, as one path for each colour and meaning.
 pub(super) fn tiles(canvas: &mut Canvas, navigator: &Navigator) {
     let (level, grid) = (navigator.level(), navigator.grid());
     let mut looks = BTreeMap::<_, (String, Vec<&str>)>::new();
@@ -67,7 +68,7 @@ pub(super) fn tiles(canvas: &mut Canvas, navigator: &Navigator) {
     }
 }
 
-/// A side that is barred from both ways is a thin wall. Any other has an arrow across it.
+/// Draws the barred sides: a thin wall where both directions are barred, and otherwise an arrow.
 pub(super) fn sides(canvas: &mut Canvas, navigator: &Navigator) {
     let grid = navigator.grid();
     let mut walls = String::new();
@@ -98,8 +99,9 @@ pub(super) fn sides(canvas: &mut Canvas, navigator: &Navigator) {
     }
 }
 
-/// A name goes where the author drew it, or else in the middle of its room. A room that is the whole
-/// level, or whose middle is outside it, has it at its waypoint. A game has its maps' names instead.
+/// Labels the rooms. A name goes where the author drew it, or else in the middle of its room. If
+/// the room is the whole level, or its middle is outside it, the name goes at its waypoint. A game
+/// gets its maps' names instead.
 pub(super) fn room_names(canvas: &mut Canvas, navigator: &Navigator) {
     if let Some(game) = navigator.level().whole_game() {
         for map in &game.maps {

@@ -6,7 +6,8 @@ use unicode_width::UnicodeWidthStr;
 use super::canvas::{Canvas, Label, LabelKind, Short, escaped};
 use super::palette::PAPER;
 
-/// More than this could not be read, and each is tried against all the others.
+/// The most labels to place, and marks to avoid. More could not be read, and each label is tested
+/// against all the others.
 const MOST: usize = 1000;
 
 /// A box, by its centre and half its size.
@@ -25,13 +26,13 @@ pub(super) fn width(text: &str) -> f64 {
     text.width() as f64 * 0.6
 }
 
-/// A name that is too long for a picture is cut.
+/// Cuts a text to `most` characters, with an ellipsis if it was longer.
 pub(super) fn shortened(text: &str, most: usize) -> String {
     let cut = text.char_indices().nth(most).map(|(end, _)| format!("{}…", &text[..end]));
     cut.unwrap_or_else(|| text.to_owned())
 }
 
-/// How much of a space lies on walls, where a name is hard to read.
+/// A penalty for the wall cells along the middle of a box, where a name is hard to read.
 fn on_walls(grid: &Grid, Space(centre, half): Space) -> f64 {
     let [from, to] =
         [-half.x, half.x].map(|x| grid.geometry().to_cells(centre + Point::new(x, 0.0)));

@@ -1,7 +1,7 @@
 //! A picture of a level, to put in a document.
 //!
-//! Each part draws on the `canvas`, and leaves its names and its entries for the legend there. Only
-//! plain attributes are used, since word processors and drawing programs read little CSS.
+//! Each module draws on the `canvas`, and leaves its labels and legend entries there. Only plain
+//! attributes are used, since word processors and drawing programs read little CSS.
 
 mod agents;
 mod canvas;

@@ -31,7 +31,7 @@ pub(super) fn exposure(canvas: &mut Canvas, navigator: &Navigator, playtest: &Pl
     }
 }
 
-/// The safest run, the fastest as a thin line, and the place that sets the margin.
+/// Draws the safest unseen run, the fastest as a thin line, and the place that sets the margin.
 pub(super) fn unseen_runs(canvas: &mut Canvas, navigator: &Navigator, playtest: &Playtest) {
     let runs = [
         (&playtest.safest, "safest", 0.3, r#"opacity=".55""#),
@@ -53,7 +53,8 @@ pub(super) fn unseen_runs(canvas: &mut Canvas, navigator: &Navigator, playtest: 
     }
 }
 
-/// The two ways between a pair of waypoints are one line.
+/// Draws each link as wide as its traffic. The two directions between a pair of waypoints are one
+/// line.
 pub(super) fn traffic(canvas: &mut Canvas, navigator: &Navigator, traffic: &Traffic) {
     let mut shares = BTreeMap::<_, f64>::new();
     for (link, share) in &traffic.flows {

@@ -30,7 +30,7 @@ impl Export<'_> {
         (Exported { text: with_list(&canvas), notes }, canvas.unit)
     }
 
-    /// A drawing that is not a still has no agents, but the empty groups `edits` and `sight` for a page to fill.
+    /// Draws every part of the picture. Also returns the notes on what was left out.
     fn draw(&self, is_still: bool) -> (Canvas, Vec<String>) {
         let navigator = self.navigator;
         let sim = Sim::new(navigator.clone(), 0);
@@ -73,7 +73,7 @@ impl Export<'_> {
     }
 }
 
-// Round the drawing, a unit is a pixel.
+// Outside the drawing itself, sizes are in pixels.
 const MARGIN: f64 = 20.0;
 /// The height of a line of the legend, and of its text.
 const LINE: f64 = 24.0;
@@ -81,7 +81,7 @@ const FONT: f64 = 12.0;
 /// The most characters of the title, or of an entry in the legend.
 const LONGEST: usize = 60;
 
-/// An `svg` element with some content, and after it the drawing from `top` down.
+/// An `svg` element that holds `content`, and then the drawing with its top edge at `top`.
 fn with_drawing(canvas: &Canvas, size: Point, top: f64, content: &str) -> String {
     let Canvas { scale, drawing, .. } = canvas;
     let corner = canvas.corners[0] * canvas.scale;

@@ -10,9 +10,10 @@ use super::palette::{AMBER, BLUE, CYAN, GREEN, PAPER, RED, VIOLET};
 
 /// A key and its locks share a colour.
 const KEYS: [&str; 6] = [AMBER, BLUE, GREEN, VIOLET, CYAN, RED];
-/// With more, their lines and names would hide the level.
+/// The most portals that get lines and names, and keys that get names. More would hide the level.
 const MOST_NAMED: usize = 24;
-/// More cells that need one key are an area, such as a lake, and are only tinted.
+/// If more cells than this need the same keys, they are an area such as a lake, and are only
+/// tinted.
 const MOST_LOCKS: usize = 1000;
 
 pub(super) fn portals(canvas: &mut Canvas, navigator: &Navigator) {
@@ -28,7 +29,7 @@ pub(super) fn portals(canvas: &mut Canvas, navigator: &Navigator) {
         let (from, to) = (canvas.geometry.centre(start), canvas.geometry.centre(end));
         let name = spec.name.as_deref().unwrap_or("portal");
         if portals.len() <= MOST_NAMED {
-            // A curve can't be taken for a way that is walked.
+            // The line is curved, so that it can't be mistaken for a path that is walked.
             let bend = (from + to) * 0.5 + Point::new(from.y - to.y, to.x - from.x) * 0.18;
             let dots = format!(r#"stroke-dasharray=".01 {}""#, Short(0.22 * unit));
             canvas.stroke(&format!("M{}Q{} {}", Xy(from), Xy(bend), Xy(to)), VIOLET, 0.1, &dots);

@@ -19,7 +19,8 @@ pub(super) fn assignments(code: &str) -> Vec<(String, String)> {
     found
 }
 
-/// A value as GML has it, without its quotes.
+/// A GML literal as a property's text: without quotes, with booleans in lower case, and empty for
+/// `noone`.
 pub(super) fn literal(value: &str) -> String {
     match value.trim().trim_end_matches(';').trim_end() {
         value @ ("True" | "False") => value.to_lowercase(),
@@ -38,7 +39,7 @@ fn unquoted(value: &str) -> Option<&str> {
     (!inside.replace("\\\"", "").contains('"')).then_some(inside)
 }
 
-/// The statements that are in no brackets, without comments. Each keeps its semicolon.
+/// Splits code into its top-level statements, without comments. Each keeps its semicolon.
 fn statements(code: &str) -> Vec<String> {
     let (mut statements, mut open, mut depth) = (Vec::new(), String::new(), 0_usize);
     let mut rest = code;
@@ -65,7 +66,7 @@ fn statements(code: &str) -> Vec<String> {
     statements
 }
 
-/// The bytes of the string that a text starts with, quotes and all.
+/// The length in bytes of the string literal that a text starts with, including its quotes.
 pub(super) fn string_length(text: &str) -> Option<usize> {
     let mut is_escaped = true;
     let end = text.bytes().position(|byte| {

@@ -85,7 +85,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Adds a layer, or those in a folder. `folders` has the names of the ones that it is in.
+    /// Adds a layer, or the layers in a folder. `folders` has the names of the enclosing folders.
     fn add(&mut self, own: &model::Layer, folders: &[String]) -> Result<()> {
         let names: Vec<_> = iter::once(&own.name).chain(folders).cloned().collect();
         let bytes = names.iter().map(|name| Budget::PROPERTY + name.len()).sum();
@@ -151,7 +151,7 @@ fn is_made_up(name: &str) -> bool {
     name.is_empty() || name.strip_prefix("inst_").is_some_and(is_number)
 }
 
-/// Makes a reference of each value that is the name of an instance in the room.
+/// Turns each property value that names an instance in the room into a reference to that instance.
 fn link_instances(scene: &mut Scene) {
     let objects = scene.layers.iter().flat_map(|layer| &layer.objects);
     let ids: HashSet<_> = objects.map(|it| it.id.clone()).filter(|id| !id.is_empty()).collect();
@@ -165,7 +165,7 @@ fn link_instances(scene: &mut Scene) {
 
 /// The cells of a layer that are not empty.
 fn painted(tiles: &Tiles, layer: &str, budget: &mut Budget) -> Result<Vec<Cell>> {
-    /// The bits of a tile that say which it is. The others flip and turn it.
+    /// The bits of a tile that are its index in the tileset. The others flip and turn it.
     const INDEX: i64 = 0x7ffff;
     let damaged = || {
         let message = format!("the tiles of the layer {} don't fit its size", quoted(layer));
@@ -191,7 +191,8 @@ fn painted(tiles: &Tiles, layer: &str, budget: &mut Budget) -> Result<Vec<Cell>>
         if tile & INDEX != 0 {
             let points = usize::try_from(count).unwrap_or(usize::MAX);
             budget.spend(points.saturating_mul(Budget::POINT))?;
-            // What lies this far out is beyond any level.
+            // A cell this far out is beyond any level, so it is clamped to keep sums from
+            // overflowing.
             let near = |number: u64| number.min(1 << 28) as i32;
             let cell = |at: u64| Cell::new(near(at % width), near(at / width));
             cells.extend((start..start + count).map(cell));
@@ -201,7 +202,8 @@ fn painted(tiles: &Tiles, layer: &str, budget: &mut Budget) -> Result<Vec<Cell>>
     Ok(cells)
 }
 
-/// How much some names look like those of the walls. `weigh` is for the ones that are not given.
+/// The strongest evidence of walls among some names. A name that `--walls` gives counts as certain,
+/// and `weigh` judges the others.
 fn weight(names: &[String], weigh: fn(&str) -> Evidence, options: &ReadOptions) -> Evidence {
     let is_given = |name: &str| options.walls.iter().any(|given| same_name(given, name));
     let weights =
@@ -216,14 +218,14 @@ fn likeness(class: &Class, options: &ReadOptions) -> Evidence {
     if is_solid { by_name.max(Evidence::Mark) } else { by_name }
 }
 
-/// The size of cell that the room was most likely built in, and words for where that is from:
-/// its tiles, or else the sprite of its walls.
+/// The cell size that the room was most likely built in, from its tiles or else from the sprite of
+/// its walls. Also returns a phrase for the note that says which.
 fn cell_size(
     scene: &Scene,
     classes: &[(Arc<Class>, usize)],
     options: &ReadOptions,
 ) -> (Point, String) {
-    // Anything larger is a picture, and anything smaller is there to be stretched.
+    // A larger tile or sprite is a picture, and a smaller one is meant to be stretched.
     let is_cell = |size: Point| size.x.min(size.y) >= 4.0 && size.x.max(size.y) <= 128.0;
     let tiles = scene.layers.iter().filter_map(|layer| {
         let count = layer.tiles.first().map(|tile| tile.cells.len()).filter(|&count| count > 0)?;

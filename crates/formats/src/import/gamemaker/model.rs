@@ -14,8 +14,9 @@ pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     json::parse(&without_trailing_commas(text))
 }
 
-/// A text with a space for each trailing comma, so that an error keeps its place. The crates that
-/// allow such commas either overflow the stack or trip over them in a value that is skipped.
+/// The text with each trailing comma replaced by a space, so that errors keep their positions. The
+/// crates that allow such commas either overflow the stack or fail on them in a value that is
+/// skipped.
 fn without_trailing_commas(mut text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     while let Some(at) = text.bytes().position(|byte| matches!(byte, b',' | b'"')) {
@@ -43,7 +44,7 @@ pub(super) struct Header {
 #[serde(default)]
 pub(super) struct Reference {
     pub(super) name: String,
-    /// From the project's folder.
+    /// Relative to the project's folder.
     pub(super) path: String,
 }
 

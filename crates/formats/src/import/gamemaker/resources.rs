@@ -15,7 +15,7 @@ use crate::import::scene::{Properties, Value};
 use crate::import::shape::{Shape, Transform};
 use crate::{Problem, Result};
 
-/// An object, with what it has from its ancestors.
+/// A GameMaker object, with what it inherits from its ancestors.
 #[derive(Default)]
 pub(super) struct Class {
     /// Its name, and those of its ancestors.
@@ -26,7 +26,7 @@ pub(super) struct Class {
 }
 
 impl Class {
-    /// The bytes that a copy takes.
+    /// About how many bytes a copy of the class takes, for the [`Budget`].
     pub(super) fn size(&self) -> usize {
         let variables = self.variables.iter().map(|(name, value)| name.len() + value.text().len());
         self.names.iter().map(String::len).chain(variables).map(|it| Budget::PROPERTY + it).sum()
@@ -51,7 +51,8 @@ impl<'a> Resources<'a> {
         read(&mut self.folder, "tileset", tileset)
     }
 
-    /// `depth` is how many of its descendants are waiting for it.
+    /// Reads an object and its ancestors. `depth` counts the descendants being read, to catch a
+    /// cycle of parents.
     pub(super) fn class(&mut self, object: &Reference, depth: usize) -> Result<Arc<Class>> {
         if let Some(known) = self.classes.get(&object.path) {
             return Ok(Arc::clone(known));
@@ -80,7 +81,7 @@ impl<'a> Resources<'a> {
         Ok(class)
     }
 
-    /// What an instance's creation code assigns, or `None` if the file of that is not there.
+    /// The assignments in an instance's creation code, or `None` if the code's file is missing.
     pub(super) fn assignments(
         &mut self,
         instance: &Instance,
@@ -120,12 +121,13 @@ const DIAMOND: u8 = 3;
 const PRECISE_PER_FRAME: u8 = 4;
 
 impl Sprite {
-    /// Whether its mask is its pixels, of which only the box round them is known.
+    /// Whether the sprite collides by its pixels. No picture is read, so only their bounding box is
+    /// known.
     pub(super) const fn is_precise(&self) -> bool {
         matches!(self.collision_kind, PRECISE | PRECISE_PER_FRAME)
     }
 
-    /// Its mask, once its origin is placed by a transform.
+    /// The sprite's collision mask, where `placed` puts the sprite's origin in the room.
     pub(super) fn mask(&self, placed: Transform) -> Shape {
         const CORNERS: [(f64, f64); 4] = [(0.5, 0.0), (1.0, 0.5), (0.5, 1.0), (0.0, 0.5)];
         let corner = Point::new(self.bbox_left, self.bbox_top);
@@ -140,7 +142,8 @@ impl Sprite {
         let origin = Point::new(self.sequence.xorigin, self.sequence.yorigin);
         let shape = shape.transformed(Transform::translation(corner - origin).then(placed));
         match shape.bounds() {
-            // A plain rectangle does not turn. It grows to hold what would.
+            // A plain rectangle stays upright when its instance turns, and grows to the bounding
+            // box.
             Some([low, high]) if self.collision_kind == RECTANGLE => {
                 Shape::rectangle(high - low).moved(low)
             }

@@ -18,8 +18,9 @@ pub(super) struct Document {
     pub(super) is_godot_3: bool,
     pub(super) sections: Vec<Section>,
     uid: String,
-    /// Where in `sections` each id is.
+    /// The index in `sections` of each `ext_resource`, by its id.
     external: HashMap<String, usize>,
+    /// The index in `sections` of each `sub_resource`, by its id.
     internal: HashMap<String, usize>,
 }
 
@@ -73,7 +74,7 @@ impl Deref for SectionRef {
 }
 
 impl SectionRef {
-    /// A resource's class. That of a whole file is in its header.
+    /// A resource's class. For the main resource of a file, it comes from the file's header.
     pub(super) fn class(&self) -> &str {
         let section = if self.tag == "resource" { &self.file.sections[0] } else { self };
         section.attribute("type").text()
@@ -99,7 +100,8 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// The resource that a value of a file refers to, if it is a reference. `what` is its kind.
+    /// The resource that `value` in `file` refers to, or `None` if it is not a reference. `what`
+    /// names its kind in errors.
     pub(super) fn resource(
         &mut self,
         what: &str,
@@ -119,7 +121,8 @@ impl<'a> Loader<'a> {
         Ok(Some(SectionRef { file, index }))
     }
 
-    /// The file that a value of another file refers to. Its uid wins over its path.
+    /// Loads the file that `value` in `file` refers to. If its uid and its path disagree, the uid
+    /// wins.
     pub(super) fn document(
         &mut self,
         what: &str,
@@ -156,7 +159,8 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// The defaults of the variables that a script exports. A level opens without its scripts.
+    /// The defaults of the variables that a script exports. A script that can't be read has none,
+    /// so that the level still opens.
     pub(super) fn defaults(
         &mut self,
         file: &Document,
@@ -178,7 +182,8 @@ impl<'a> Loader<'a> {
         Ok(document)
     }
 
-    /// A text as it is, or if it is the uid of a scene or a resource, that file's `res://` path.
+    /// Replaces the uid of a scene or a resource by that file's `res://` path. Any other text is
+    /// returned unchanged.
     pub(super) fn without_uid(&mut self, text: &str) -> Result<String> {
         let path = if text.starts_with("uid://") { self.path_of(text)? } else { None };
         Ok(match path.as_ref().and_then(|path| path.strip_prefix(&self.folder.root).ok()) {
@@ -195,7 +200,8 @@ impl<'a> Loader<'a> {
         Ok(files.once(root, |files| Self::find_uids(files, root).map(Arc::new))?.get(uid).cloned())
     }
 
-    /// Reads the first line of every scene and resource that Godot would see.
+    /// Maps each uid to its file, from the first line of every scene and resource that Godot would
+    /// see.
     fn find_uids(files: &SideFiles, root: &Path) -> Result<HashMap<String, PathBuf>> {
         let is_apart = |it: &PathBuf| it.ends_with(".gdignore") || it.ends_with("project.godot");
         let help = "put a .gdignore in the folders that the project does not use";

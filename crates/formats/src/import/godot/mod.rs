@@ -38,12 +38,13 @@ pub(super) fn read(text: &str, options: &ReadOptions, files: &mut SideFiles) -> 
         grid_of_bodies(&mut scene, &contents.objects, given)?;
     }
     let tiles = || scene.layers.iter().filter(|it| !it.has_parallax).flat_map(|it| &it.tiles);
-    // A game whose tiles have no shapes may ask a layer for its walls, whatever bodies it has.
+    // If no tile has a collision shape, the game may take its walls from a layer named for them,
+    // even if it has static bodies.
     let mut names = scene.layers.iter().flat_map(|layer| &layer.names);
     scene.has_physics = tiles().any(|tile| !tile.solids.is_empty())
         || contents.objects.iter().any(|object| !object.solids.is_empty())
             && names.all(|name| Evidence::of_layer(name) < Evidence::WallLayer);
-    // What is stood on, and jumped through from below, is a platform.
+    // A one-way shape that bars movement downwards is a platform, which implies a side view.
     scene.is_side_view = tiles().any(|tile| tile.properties.contains_key(properties::NO_ENTRY))
         || contents.ledges.iter().any(|ledge| ledge.barred.y > ledge.barred.x.abs());
     let ledges = contents.ledges.iter().map(|ledge| beyond(ledge, scene.cell_size));
@@ -62,7 +63,8 @@ fn grid_of_tiles(scene: &mut Scene, contents: &mut Contents, given: Option<Point
     let name = quoted(&main.names[0]);
     let Transform { x, y, origin } = main.placement;
     let size = Point::new(x.length(), y.length());
-    // Hexagons are the game's own grid. Mirrored, it is their other lines that are shifted.
+    // Hexagons keep the game's own grid, whatever `--cell-size` says. Mirroring a layer swaps which
+    // of its rows or columns are shifted.
     let is_mirrored = if main.cells.has_shifted_columns() { x.x < 0.0 } else { y.y < 0.0 };
     let cells = main.cells;
     let given = given.filter(|_| !main.cells.is_hex());
@@ -90,7 +92,8 @@ fn grid_of_tiles(scene: &mut Scene, contents: &mut Contents, given: Option<Point
     true
 }
 
-/// Leaves out a few tiles that a slip of the mouse has put far from all others, and would make a level huge.
+/// Drops a few tiles that lie far from all the others in their layer. They are slips of the mouse,
+/// and would make the level huge.
 fn drop_stray_tiles(scene: &mut Scene) {
     const FAR: u32 = 1000;
     const FEW: usize = 8;
@@ -115,7 +118,8 @@ fn drop_stray_tiles(scene: &mut Scene) {
 
 /// Lays a grid over the static bodies of a scene that has no tiles.
 fn grid_of_bodies(scene: &mut Scene, objects: &[Object], given: Option<Point>) -> Result<()> {
-    /// Cells are 16 pixels wide, or twice or four times that and so on, to be no more than this.
+    /// The most cells along either axis. The cell size is the least power of two that keeps to
+    /// this, from 16 pixels up.
     const MOST_ACROSS: f64 = 256.0;
     let corners = objects.iter().flat_map(|object| &object.solids).flat_map(Shape::points);
     let corners = corners.copied().filter(|corner| corner.length() < shapes::ENDLESS / 100.0);
@@ -139,7 +143,7 @@ fn grid_of_bodies(scene: &mut Scene, objects: &[Object], given: Option<Point>) -
     Ok(())
 }
 
-/// The strip of cells that a step across a ledge would end on.
+/// An object that bars entry to the strip of cells just beyond a ledge, from the ledge's side.
 fn beyond(&Ledge { ends: [from, to], barred }: &Ledge, cell: Point) -> Object {
     let (side, step) = match barred.y.abs() >= barred.x.abs() {
         true if barred.y > 0.0 => ("top", Point::new(0.0, cell.y)),

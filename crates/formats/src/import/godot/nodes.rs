@@ -13,7 +13,8 @@ use crate::import::project::Budget;
 use crate::import::scene::{Layer, Object};
 use crate::import::shape::{Shape, Transform};
 
-/// The nodes that have no place in the world, so that their children don't move with their parents.
+/// The node types that have no 2D transform, so that their children don't move with their
+/// ancestors.
 const PLACELESS: &str = "AnimationPlayer AnimationTree AudioStreamPlayer CanvasLayer \
     MultiplayerSpawner Node ParallaxBackground SubViewport Timer Viewport Window";
 
@@ -24,7 +25,7 @@ const MARKERS: [&str; 2] = ["Marker2D", "Position2D"];
 const INHERIT: i64 = 0;
 const DISABLED: i64 = 4;
 
-/// What is in a scene.
+/// The layers, objects and ledges gathered from a scene, in the world's pixels.
 #[derive(Default)]
 pub(super) struct Contents {
     pub(super) layers: Vec<Layer>,
@@ -35,6 +36,7 @@ pub(super) struct Contents {
 /// The edge of a one-way shape, which can't be crossed in one direction.
 pub(super) struct Ledge {
     pub(super) ends: [Point; 2],
+    /// The direction in which the edge can't be crossed.
     pub(super) barred: Point,
 }
 
@@ -42,11 +44,11 @@ pub(super) struct Ledge {
 #[derive(Clone, Copy, Default)]
 struct State {
     to_world: Transform,
-    /// Where it stands. One that has no place stands where its parent does.
+    /// The node's position. A node that has no transform takes its parent's.
     at: Point,
     is_disabled: bool,
     has_parallax: bool,
-    /// Whether it is, or is a part of, a character or a rigid body.
+    /// Whether the node is, or is a part of, a character or a rigid body.
     moves: bool,
 }
 
@@ -153,7 +155,7 @@ impl Walker<'_> {
         Ok(())
     }
 
-    /// Adds a node if it is a marker, a static body, or something that a script knows of.
+    /// Adds a node as an object if it is a marker or a static body, or has a script or metadata.
     fn add_object(
         &mut self,
         tree: &Tree,
@@ -176,7 +178,7 @@ impl Walker<'_> {
         {
             return Ok(());
         }
-        // A marker that is still called by its type goes by what it belongs to, such as a door.
+        // A marker that still has its default name takes the name of its parent, such as a door.
         let owner = node
             .parent
             .filter(|&it| is_place && it > 0 && MARKERS.iter().any(|it| node.name.starts_with(it)));

@@ -1,4 +1,4 @@
-//! What a scene says of a node for its script's sake, and what kind of thing the node is.
+//! A node's custom properties (script variables and metadata), and its classes.
 
 use std::path::Path;
 
@@ -12,14 +12,15 @@ use crate::import::scene::{self, Properties};
 /// The id of the object at a node path, if there is one.
 pub(super) type Lookup<'a> = &'a dyn Fn(&str) -> Option<String>;
 
-/// The property by which one-way collision is passed on.
+/// The property that carries one-way collision into the [`Scene`](scene::Scene).
 pub(super) const NO_ENTRY: &str = "no_entry";
 
 pub(super) fn no_entry(side: &str) -> Properties {
     scene::only_property(NO_ENTRY, scene::Value::Text(side.to_owned()))
 }
 
-/// Whether nodes have such a property without any script. An instance's overrides don't tell.
+/// Whether a property is the engine's own, and not a script's. An instance's overrides mix the two,
+/// so a list is needed.
 fn is_built_in(name: &str) -> bool {
     const NAMES: &str = "cell_size collision_enabled collision_layer collision_mask disable_mode \
         format input_pickable light_mask material modulate monitorable monitoring motion_mode \
@@ -33,7 +34,7 @@ pub(super) fn has_script(node: &Node) -> bool {
     matches!(node.get("script"), Value::External(_) | Value::Internal(_))
 }
 
-/// A node's metadata, and its script's variables: their defaults, and over those what the scenes set.
+/// A node's metadata and script variables. Values set in the scenes override the script's defaults.
 pub(super) fn of_node(
     node: &Node,
     lookup: Lookup<'_>,
@@ -66,7 +67,7 @@ pub(super) fn of_node(
     Ok(properties)
 }
 
-/// A value of a file in the terms of every format, if it has any there.
+/// Converts a Godot value to a format-neutral one. `None` if it has no such form.
 pub(super) fn convert(
     value: &Value,
     file: &Document,
@@ -78,7 +79,8 @@ pub(super) fn convert(
         Value::Bool(is_on) => is_on.to_string(),
         Value::Number(number) => number.to_string(),
         Value::Text(text) => loader.without_uid(text)?,
-        // A vector could be a position in any scene, or none, so it is no point of this one.
+        // A vector could be a position in any scene, or no position, so it becomes text and not a
+        // point.
         Value::Numbers(numbers) if numbers.len() == 2 => format!("{},{}", numbers[0], numbers[1]),
         Value::External(_) => {
             file.link(value).map(|it| it.attribute("path").id()).unwrap_or_default()

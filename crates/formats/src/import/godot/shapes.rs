@@ -8,10 +8,10 @@ use crate::Result;
 use crate::import::project::Budget;
 use crate::import::shape::{Shape, Transform};
 
-/// How far a shape that has no end is drawn, in pixels. No level is as large.
+/// How far an infinite shape is drawn, in pixels. No level is as large.
 pub(super) const ENDLESS: f64 = 1.0e7;
 
-/// What a child of a body or an area adds to it, in the child's own pixels.
+/// The shapes that a collision node adds to its body or area, in the node's own pixels.
 pub(super) fn of_node(node: &Node, loader: &mut Loader<'_>) -> Result<Vec<Shape>> {
     if node.get("disabled").is_on() {
         return Ok(Vec::new());
@@ -65,7 +65,7 @@ pub(super) fn of_resource(shape: &SectionRef, budget: &mut Budget) -> Result<Vec
             ends.as_chunks::<2>().0.iter().map(|ends| Shape::Line(ends.into())).collect()
         }
         "SegmentShape2D" => vec![Shape::Line(vec![point("a", 0.0, 0.0), point("b", 0.0, 10.0)])],
-        // All that lies behind a line.
+        // A half-plane: everything behind a line.
         "WorldBoundaryShape2D" | "LineShape2D" => {
             let normal = point("normal", 0.0, -1.0);
             let on_line = normal * number("distance", number("d", 0.0));

@@ -89,7 +89,8 @@ pub(super) struct Section {
     pub(super) tag: String,
     attributes: BTreeMap<String, Value>,
     pub(super) properties: BTreeMap<String, Value>,
-    /// The properties that stand above `script`, in order. They are the engine's, not the script's.
+    /// The sorted names of the properties that are written above `script`. They are the engine's,
+    /// and not the script's.
     pub(super) above_script: Vec<String>,
 }
 
@@ -134,7 +135,7 @@ pub(super) fn export(line: &str) -> Option<(String, Value)> {
     is_whole.then_some((declared.split(':').next()?.trim().to_owned(), value))
 }
 
-/// A result, or what was found in its place.
+/// A parsed value, or a phrase for what was found instead, as in "a list that is not closed".
 type Parsed<T> = Result<T, &'static str>;
 
 struct Parser<'a> {

@@ -16,7 +16,7 @@ use crate::import::scene::{self, HALF, Layer, Tile};
 use crate::import::shape::{Shape, Transform};
 use crate::{Problem, Result};
 
-/// What a node draws, in its own pixels.
+/// What a tile map node draws, in the node's own pixels.
 #[derive(Default)]
 pub(super) struct Tiles {
     pub(super) layers: Vec<Layer>,
@@ -34,7 +34,7 @@ enum Packing {
     Bytes,
     /// Godot 4's `TileMap`: integers of four bytes.
     Integers,
-    /// Integers too, which name their tiles otherwise.
+    /// Godot 3's `TileMap`: integers too, with a different [`Code`] for the tile.
     Godot3,
 }
 
@@ -44,7 +44,7 @@ struct LayerData<'n> {
     data: &'n Value,
 }
 
-/// `is_in_body` says whether the node's parent is a static body.
+/// Reads a tile map node's layers. `is_in_body` says whether its parent is a static body.
 pub(super) fn of_node(node: &Node, is_in_body: bool, loader: &mut Loader<'_>) -> Result<Tiles> {
     let mut tiles = Tiles::default();
     for LayerData { names, packing, data } in layer_data(node, &mut loader.budget)? {
@@ -151,14 +151,15 @@ fn unpack(
     Ok(codes)
 }
 
-/// From a layer's pixels to its cells, given the way back.
+/// The inverse of a layer's placement: from its pixels to its cells.
 fn to_cells(node: &Node, placement: Transform) -> Result<Transform> {
     placement
         .inverse()
         .ok_or_else(|| refusal(node, "has tiles of no size", "give them a size in Godot"))
 }
 
-/// Godot 4: a code is a source, x and y in its atlas, and an alternative with three flips.
+/// Fills a layer from a Godot 4 tileset. A code is the source, x and y in its atlas, and the
+/// alternative tile with three flip bits.
 fn fill_4(
     layer: &mut Layer,
     scenes: &mut Vec<(Arc<Document>, Vec<Point>)>,
@@ -200,7 +201,8 @@ fn fill_4(
         }
         layer.tiles.push(Tile { cells, ..tile });
     }
-    // `false` is not saved. A layer where no tile is `walkable`, say, does not use that property.
+    // Godot does not save `false`. So a flag that is true on some tile is false on the layer's
+    // other tiles, while a flag that is true on none counts as unused.
     let yes = scene::Value::Text("true".to_owned());
     let switches = layer.tiles.iter().flat_map(|tile| &tile.properties).filter(|it| *it.1 == yes);
     for name in switches.map(|(name, _)| name.clone()).collect::<HashSet<_>>() {
@@ -246,7 +248,7 @@ fn tile_4(
     Ok(tile)
 }
 
-/// A one-way shape stops only what comes from above.
+/// Adds a collision shape to a tile. A one-way shape only bars entry from above.
 fn add_solid(tile: &mut Tile, shape: Shape, one_way: &Value) {
     if one_way.is_on() {
         tile.properties.extend(properties::no_entry("top"));
@@ -259,7 +261,7 @@ fn add_solid(tile: &mut Tile, shape: Shape, one_way: &Value) {
 fn half_tiles(set: &SectionRef) -> impl Fn(Cell) -> (i32, i32) + use<> {
     let layout = set.get("tile_layout").choice();
     let is_by_rows = set.get("tile_offset_axis").choice() == 0;
-    // In this layout it is the even lines that are shifted.
+    // In the stacked offset layout, the even lines are the shifted ones.
     let shift = i32::from(layout == 1);
     move |Cell { x, y }| match layout {
         0 | 1 if is_by_rows => (2 * x + ((y + shift) & 1), y),
@@ -271,7 +273,8 @@ fn half_tiles(set: &SectionRef) -> impl Fn(Cell) -> (i32, i32) + use<> {
     }
 }
 
-/// Numbers a layer's hexagons by their rows and columns, as only the stacked layouts already do.
+/// Renumbers a layer's hexagons by row and column, which only the stacked layouts already do.
+/// Returns which lines are shifted.
 fn renumber_as_hexagons<'c>(set: &SectionRef, cells: impl Iterator<Item = &'c mut Cell>) -> Cells {
     let drawn = half_tiles(set);
     let is_by_rows = set.get("tile_offset_axis").choice() == 0;
@@ -300,7 +303,8 @@ fn renumber_as_diamonds<'c>(
         .moved(Point::new(0.5 + 0.5 * f64::from(shift), 0.0))
 }
 
-/// Godot 3: a code is a tile, three flips in the top bits of the next number, and a subtile.
+/// Fills a layer from a Godot 3 tileset. A code is the tile's id in two halves, with three flip
+/// bits at the top of the second, and then the subtile's x and y.
 fn fill_3(
     layer: &mut Layer,
     node: &Node,
@@ -318,7 +322,8 @@ fn fill_3(
     let to_cells = to_cells(node, placement)?;
     let [corner, _] =
         Shape::rectangle(Point::new(1.0, 1.0)).transformed(placement).bounds().unwrap_or_default();
-    // Odd lines that are drawn half a cell back are even ones drawn half a cell on, from further back.
+    // Shifting the odd lines back by half a cell is the same as moving the whole layer back and
+    // shifting the even lines forward.
     let (cells, back) = match node.get("cell_half_offset").number().map(|it| it as i32) {
         Some(0) => (Cells::HexOddRows, Point::ZERO),
         Some(1) => (Cells::HexOddColumns, Point::ZERO),

@@ -16,7 +16,8 @@ pub(super) struct Node {
     pub(super) name: String,
     pub(super) parent: Option<usize>,
     children: Vec<usize>,
-    /// The sections that speak of it, each overruling those before. The first gives its type.
+    /// The sections that describe this node, each overriding those before it. The first gives its
+    /// type.
     pub(super) sections: Vec<SectionRef>,
 }
 
@@ -34,7 +35,7 @@ impl Node {
         self.find(key).map_or(&NULL, |(_, value)| value)
     }
 
-    /// The resource that a property holds. `what` is its kind.
+    /// The resource that a property holds. `what` names its kind in errors.
     pub(super) fn resource(
         &self,
         what: &str,
@@ -44,7 +45,7 @@ impl Node {
         self.find(key).map_or(Ok(None), |(file, value)| loader.resource(what, file, value))
     }
 
-    /// From its own pixels to its parent's.
+    /// The transform from the node's own pixels to its parent's.
     pub(super) fn transform(&self) -> Transform {
         let number = |keys: &[&str]| keys.iter().find_map(|key| self.get(key).number());
         let turn = number(&["rotation"]).map(f64::to_degrees).or(number(&["rotation_degrees"]));
@@ -67,7 +68,7 @@ pub(super) struct Tree {
     by_name: HashMap<(usize, String), usize>,
 }
 
-/// The scenes that are being instanced, each by the one before.
+/// The chain of scenes being instanced, outermost first. It catches cycles and too much depth.
 #[derive(Clone, Default)]
 pub(super) struct Nesting(Vec<Arc<Document>>);
 
@@ -86,7 +87,8 @@ impl Nesting {
     }
 }
 
-/// What a scene's nodes will take, so that too many are refused before any is copied.
+/// About how many bytes a scene's nodes will take with all instances expanded, so that too many are
+/// refused before any is copied.
 fn bytes_of_copy(
     scene: &Arc<Document>,
     outer: &Nesting,
@@ -129,7 +131,7 @@ impl Tree {
         node.children.iter().map(|&child| &self.nodes[child])
     }
 
-    /// The node at a path from another.
+    /// The node at a node path, relative to the node `from`.
     pub(super) fn at(&self, from: usize, path: &str) -> Option<usize> {
         path.split('/').try_fold(from, |node, part| match part {
             "." => Some(node),
@@ -138,7 +140,7 @@ impl Tree {
         })
     }
 
-    /// Copies a scene in, with its root on a node that is there.
+    /// Copies a scene's nodes into the tree. The existing node `root` becomes the scene's root.
     fn instance(
         &mut self,
         scene: &Arc<Document>,
@@ -155,12 +157,13 @@ impl Tree {
             let node = if parent.is_empty() {
                 root
             } else if instance.is_some() || !class.is_empty() {
-                // Godot gives the root a node whose parent is gone.
+                // If a node's parent is gone, Godot attaches the node to the root.
                 self.add(self.at(root, parent).unwrap_or(root), name)
             } else if let Some(node) = self.at(root, parent).and_then(|it| self.at(it, name)) {
                 node
             } else {
-                // It overrides a node that its scene no longer has, or is only a placeholder.
+                // The section overrides a node that its scene no longer has, or is only a
+                // placeholder.
                 continue;
             };
             if let Some(instance) = instance {

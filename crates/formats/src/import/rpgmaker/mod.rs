@@ -1,4 +1,5 @@
-//! Reads the maps of RPG Maker MV and MZ, as what can ever be walked and wherever an event can ever lead.
+//! Reads the maps of RPG Maker MV and MZ. Switches are not simulated: a cell is walkable if it ever
+//! can be, and an event leads wherever it ever can.
 //!
 //! `model` is the files' shape, `passage` has the engine's rule for steps, and `script` finds the
 //! transfers. This file makes obstacles, doors and places of the events.
@@ -26,7 +27,8 @@ use crate::Result;
 use crate::files::SideFiles;
 use crate::reading::Placement;
 
-/// A place in front of an event is looked for in this order, since most are spoken to from below.
+/// The order in which to look for the cell in front of an event. Most events are spoken to from
+/// below.
 const SIDES: [Side; 4] = [Side::Bottom, Side::Left, Side::Right, Side::Top];
 
 pub(super) fn read(text: &str, files: &mut SideFiles) -> Result<Part> {
@@ -52,7 +54,8 @@ pub(super) fn read(text: &str, files: &mut SideFiles) -> Result<Part> {
     part.draft.settings.geometry = Diagonals::None.into();
 
     for actor in &events {
-        // It is floor, since a player who is put on it can step off.
+        // A blocking event's cell stays floor with every side barred, since a player who is put on
+        // it can step off.
         let blocks = actor.is_always(|page, _| page.blocks()) && !is_displaced(actor.event);
         if blocks {
             part.draft.change([actor.cell], &|it| {
@@ -92,7 +95,7 @@ pub(super) fn read(text: &str, files: &mut SideFiles) -> Result<Part> {
     Ok(Part { loops: passage.loops, ..part })
 }
 
-/// One of the files that lie beside the maps.
+/// Reads one of the data files that lie beside the maps, once for the whole game.
 fn shared<T: DeserializeOwned + Send + Sync + 'static>(
     files: &mut SideFiles,
     name: &str,
@@ -104,8 +107,8 @@ fn name_of(map: i64) -> String {
     format!("Map{map:03}")
 }
 
-/// Exits are copied along a whole edge, walls and all. One that is blocked is no fault if another
-/// leads to the same map.
+/// Clears `must_be_entered` on each door if some unblocked door leads to the same map. Authors copy
+/// an exit along a whole edge, walls and all, so a blocked copy is no fault.
 fn excuse_spare_doors(doors: &mut [Door]) {
     let is_blocked =
         |door: &Door| matches!(&door.entries, Entries::These(cells) if cells.is_empty());
@@ -139,7 +142,7 @@ impl<'a> Actor<'a> {
         !self.may_be_absent && self.pages.iter().all(|(page, script)| test(page, script))
     }
 
-    /// The floor that a page is set off from.
+    /// The floor cells from which the player can trigger a page.
     fn entries(&self, page: &Page, passage: &Passage) -> Vec<Cell> {
         let mut cells = Vec::new();
         for side in SIDES {
@@ -158,7 +161,8 @@ impl<'a> Actor<'a> {
         cells
     }
 
-    /// An event that its maker has named is a place. If it can't be stood on, that is in front of it.
+    /// The waypoint for an event that the author has named. If the event can't be stood on, the
+    /// waypoint is in front of it.
     fn place(&self, passage: &Passage, blocks: bool) -> Option<WaypointSpec> {
         let name = self.event.name.trim();
         let is_numbered = name.trim_start_matches("EV").chars().all(|it| it.is_ascii_digit());
@@ -178,7 +182,7 @@ impl<'a> Actor<'a> {
         };
         let is_passable = wanders || !self.is_always(is_sure);
         let is_sailed_to = passage.is_water(self.cell);
-        // One that is deep in the walls is left over from the map that this one was copied from.
+        // An event deep in the walls is left over from the map that this map was copied from.
         let is_by_floor = Area::from(self.cell).grown(1).cells().any(|cell| passage.is_floor(cell));
         let (mut doors, mut seen) = (Vec::new(), HashSet::new());
         for (page, script) in &self.pages {

@@ -64,8 +64,8 @@ pub(super) struct Event {
 }
 
 impl Event {
-    /// The pages that can be active, and whether there are times when none is. The last page whose
-    /// conditions hold is active, so none before one without conditions ever is.
+    /// The pages that can be active, and whether there are times when none is. The active page is
+    /// the last whose conditions hold, so a page without conditions hides all before it.
     pub(super) fn live_pages(&self) -> (&[Page], bool) {
         let first = self.pages.iter().rposition(|page| !page.conditions.any());
         (&self.pages[first.unwrap_or(0)..], first.is_none())
@@ -80,7 +80,7 @@ pub(super) struct Page {
     /// 0 is below the player, 1 beside and 2 above.
     priority_type: u8,
     through: bool,
-    /// 0 stands still.
+    /// How the event moves by itself. 0 means that it stands still.
     pub(super) move_type: u8,
     /// 0 is the button, 1 and 2 are a touch, and 3 and 4 run by themselves.
     trigger: u8,
@@ -142,7 +142,7 @@ struct Image {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct CommonEvent {
-    /// Unless this is 0, it runs by itself while its switch is on.
+    /// Unless this is 0, the event runs by itself while its switch is on.
     pub(super) trigger: u8,
     pub(super) switch_id: i64,
     pub(super) list: Vec<Command>,
@@ -152,7 +152,7 @@ pub(super) struct CommonEvent {
 #[serde(default)]
 pub(super) struct Command {
     pub(super) code: i64,
-    /// How many branches it is in.
+    /// How many branches the command is nested in.
     pub(super) indent: Option<u8>,
     pub(super) parameters: Json,
 }

@@ -7,8 +7,9 @@ use super::model::{Event, Map, Tileset};
 use crate::Result;
 use crate::import::draft::Draft;
 
-/// A tile's flags.
+/// Bits of a tile's flags. The low four each block one side.
 const ALL_SIDES: u32 = 0xf;
+/// The tile is drawn above the player, and has no effect on passage.
 const STAR: u32 = 0x10;
 const COUNTER: u32 = 0x80;
 const NO_BOAT_OR_SHIP: u32 = 0x600;
@@ -22,16 +23,18 @@ const fn flag(side: Side) -> u32 {
     }
 }
 
+/// Which steps a map's tiles allow, by RPG Maker's own rule.
 pub(super) struct Passage {
     pub(super) size: Size,
-    /// The edges that lead round to the opposite one.
+    /// The edges that wrap round to the opposite one.
     pub(super) loops: Vec<Side>,
-    /// For each cell, the flags that decide.
+    /// For each cell, the flags of the topmost tile that affects passage.
     flags: Vec<u32>,
 }
 
 impl Passage {
-    /// A side counts as open if it ever is. `is_displaced` tells the events that may be gone from their cells.
+    /// Works out the flags of each cell. A side counts as open if it is open in any state of the
+    /// events. `is_displaced` tells whether an event may be gone from its cell.
     pub(super) fn of(
         map: &Map,
         tileset: &Tileset,

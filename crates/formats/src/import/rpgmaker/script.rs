@@ -24,17 +24,18 @@ const TO_TITLE: i64 = 354;
 const SCRIPT: i64 = 355;
 const MORE_SCRIPT: i64 = 655;
 
-/// The steps of a move route up to this one all move, and this one is the jump.
+/// The code of a move route's jump. Codes from 1 up to this one all move the character.
 const JUMP: i64 = 14;
 const THROUGH_ON: i64 = 37;
-/// Whom a move route is for, if not for an event by its id.
+/// The targets of a move route that are not an event's id.
 const PLAYER: i64 = -1;
 const THIS_EVENT: i64 = 0;
 
-/// A page's commands, each with its depth in branches, and with the common events that they set off.
+/// A page's commands, each with its depth in branches. The common events that they set off are
+/// inlined.
 pub(super) struct Script<'a>(Vec<(usize, &'a Command)>);
 
-/// A way that a script takes the player off.
+/// One way in which a script takes the player away.
 #[derive(Clone, PartialEq)]
 pub(super) struct Exit {
     /// The map's id and the cell, unless the game ends or only the running game knows.
@@ -90,7 +91,8 @@ impl<'a> Script<'a> {
         self.0.iter().map(|line| line.1)
     }
 
-    /// Where it can leave the player. A transfer that another always follows is only a scene on the way.
+    /// Every place where the script can leave the player. A transfer that is always followed by
+    /// another is only a cutscene on the way, and is left out.
     pub(super) fn exits(&self) -> Vec<Exit> {
         /// What is sure to follow a command.
         #[derive(Clone, Copy, Default)]
@@ -130,7 +132,7 @@ impl<'a> Script<'a> {
         exits
     }
 
-    /// Whether it moves the player, or changes what can be walked.
+    /// Whether the script moves the player, or changes what can be walked.
     pub(super) fn takes_over(&self) -> bool {
         self.commands().any(|it| {
             it.code == CHANGE_TILESET
@@ -138,7 +140,8 @@ impl<'a> Script<'a> {
         })
     }
 
-    /// The ids of the events that it moves, erases or lets the player through, given its own.
+    /// The ids of the events that the script moves, erases or lets the player through. `own` is the
+    /// id of its own event.
     pub(super) fn displaced(&self, own: i64) -> impl Iterator<Item = i64> {
         let ids = self.commands().filter_map(|command| match command.code {
             ERASE => Some(THIS_EVENT),
@@ -150,7 +153,7 @@ impl<'a> Script<'a> {
     }
 }
 
-/// A coordinate that is small enough to add to.
+/// Clamps a coordinate, so that adding to it can't overflow.
 fn near(number: i64) -> i32 {
     number.clamp(i16::MIN.into(), i16::MAX.into()) as i32
 }
@@ -165,7 +168,8 @@ fn moves(route: &Command) -> bool {
     steps(route).any(|(code, _)| matches!(code, 1..=JUMP | THROUGH_ON))
 }
 
-/// Where a step leads, unless that goes by chance or by the way that the player faces.
+/// The cell after one step of a move route. Only the four straight steps and jumps are followed;
+/// any other step leaves the cell unchanged.
 fn step(from: Cell, (code, parameters): (i64, &Json)) -> Cell {
     let number = |index: usize| parameters[index].as_i64().unwrap_or(0);
     let (dx, dy) = match code {

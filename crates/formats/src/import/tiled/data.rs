@@ -1,4 +1,5 @@
-//! Unpacks a layer's tiles, within the limit on a file's size, and sees that they are all there.
+//! Unpacks a layer's tiles within the limit on a file's size, and checks that their count fits the
+//! layer.
 
 use std::error::Error;
 use std::io::Read;

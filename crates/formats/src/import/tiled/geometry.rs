@@ -8,7 +8,7 @@ use crate::import::names::{has_word, is_yes};
 use crate::import::shape::{Shape, Transform};
 use crate::{Problem, Result};
 
-/// The tileset that a tile is from, and the tile if anything is said about it there.
+/// The tileset that a tile is from, and the tile's own entry there if it has one.
 pub(super) type Found<'a> = Option<(&'a Tileset, Option<&'a Tile>)>;
 
 const ONE: Point = Point::new(1.0, 1.0);
@@ -19,7 +19,7 @@ impl From<Offset> for Point {
     }
 }
 
-/// An object's shape, from its own position and before it is turned.
+/// An object's shape relative to its own position, before rotation.
 fn outline(object: &Object) -> Shape {
     let size = Point::new(object.width.unwrap_or(0.0), object.height.unwrap_or(0.0));
     let points = |offsets: &[Offset]| offsets.iter().map(|&offset| offset.into()).collect();
@@ -38,7 +38,8 @@ fn rotation(object: &Object) -> Transform {
     Transform::rotation(object.rotation.unwrap_or(0.0))
 }
 
-/// What was drawn on a tile to be collided with, and not only to be noticed.
+/// The shapes drawn on a tile in the Collision Editor, except sensors and triggers, placed by
+/// `picture`.
 fn solids(found: Found<'_>, picture: Transform) -> Vec<Shape> {
     let is_sensor = |object: &Object| {
         let switched_on = object.properties.values.iter().filter(|(_, value)| is_yes(value));
@@ -53,13 +54,14 @@ fn solids(found: Found<'_>, picture: Transform) -> Vec<Shape> {
     placed.filter(|shape| !shape.points().is_empty()).collect()
 }
 
-/// How the screen's pixels lie on the grid. On an isometric map an object's own pixels, which are
-/// the scene's, run along the grid's axes, a tile's height to the cell.
+/// How Tiled's screen pixels map to the scene's pixels, which are those that objects are placed in.
+/// They differ only on an isometric map, where the scene's run along the grid's axes, a tile's
+/// height to the cell.
 #[derive(Clone, Copy)]
 pub(super) struct Projection {
     tile: Point,
     pub(super) cells: Cells,
-    /// From one cell to the next.
+    /// The distance from one cell to the next, in the scene's pixels.
     pub(super) cell_size: Point,
     pub(super) is_isometric: bool,
     pub(super) from_screen: Transform,
@@ -145,13 +147,15 @@ impl Projection {
                 Transform::flips([across, down, false]).then(Transform::rotation(gid.hex_turn()));
             return centred.then(turned).moved(frame * 0.5 + offset);
         }
-        // On its side, it still stands in the frame's bottom left corner.
+        // A tile that is flipped diagonally swaps its width and height, and still stands in the
+        // frame's bottom left corner.
         let on_side = if gid.flips()[2] { ONE * 0.5 * (frame.y - frame.x) } else { Point::ZERO };
         centred.then(Transform::flips(gid.flips())).moved(frame * 0.5 + offset + on_side)
     }
 
-    /// A tile's solids, with its cell from 0,0 to 1,1. A large tile stands on the bottom left corner
-    /// of that. On an isometric map they are drawn over its height too, so any stands for the cell.
+    /// A tile's collision shapes, where its cell runs from 0,0 to 1,1. A large tile stands on the
+    /// cell's bottom left corner. On an isometric map the shapes also cover the tile's height, so
+    /// any shape blocks just the whole cell.
     pub(super) fn solids_of_tile(self, gid: Gid, found: Found<'_>) -> Vec<Shape> {
         let fits_grid = found.is_some_and(|(tileset, _)| tileset.tilerendersize == "grid");
         let frame = if fits_grid { self.tile } else { self.picture_size(found) };

@@ -17,17 +17,18 @@ use crate::import::scene::{self, Properties, Value};
 use crate::import::shape::Shape;
 use crate::{Problem, Result};
 
-/// Reads XML whose outermost element is `tag`, or the same as JSON.
+/// Parses a Tiled file as JSON, or as XML whose outermost element must be `tag`.
 pub(super) fn parse<T: DeserializeOwned>(text: &str, tag: &str) -> Result<T> {
     if text.trim_start().starts_with('<') { xml::parse(text, tag) } else { json::parse(text) }
 }
 
+/// Resolves what a map refers to in other files: tilesets, templates and class defaults.
 pub(super) struct Links<'a> {
     files: &'a mut SideFiles,
     folder: PathBuf,
     /// The tilesets, by the number of each one's first tile.
     tilesets: BTreeMap<u32, Arc<Tileset>>,
-    /// The first tile of the tileset in each file.
+    /// The number of the first tile of each external tileset, by its file.
     firsts: HashMap<PathBuf, u32>,
     templates: HashMap<(PathBuf, bool), Object>,
     /// Each class's default properties, which Tiled does not write into a map.
@@ -66,11 +67,12 @@ impl<'a> Links<'a> {
         self.find(gid)?.1
     }
 
+    /// Charges the shapes' corners to the budget.
     pub(super) fn count_shapes(&mut self, shapes: &[Shape]) -> Result<()> {
         self.budget.spend(shapes.iter().map(|shape| size_of_val(shape.points())).sum())
     }
 
-    /// Something's own properties, over those that it inherits, over its class's defaults.
+    /// Merges properties. Own ones override inherited ones, which override the class's defaults.
     pub(super) fn properties(
         &mut self,
         class: &str,
@@ -98,8 +100,8 @@ impl<'a> Links<'a> {
         Ok((Vec::from_iter(Some(class).filter(|class| !class.is_empty())), properties))
     }
 
-    /// A tile for each property in the tilesets. They show how the game marks its walls, also on
-    /// a map that has none.
+    /// A tile with no cells for each distinct property in the tilesets. They show how the game
+    /// marks its walls, even on a map that has no walls.
     pub(super) fn unplaced_tiles(&self) -> Vec<scene::Tile> {
         let tiles = self.tilesets.values().flat_map(|tileset| tileset.tiles.0.values());
         let all = tiles.flat_map(|tile| &tile.properties.values);
@@ -112,8 +114,8 @@ impl<'a> Links<'a> {
         distinct.into_values().map(tile).collect()
     }
 
-    /// Reads a tileset or a template. Tiled makes none that leads on to another of its kind, and
-    /// following one could go round for ever.
+    /// Reads a tileset or a template. One that only refers to another of its kind, as `leads_on`
+    /// tells, is refused: Tiled never writes that, and following it could loop for ever.
     fn read<T: DeserializeOwned + Default + Clone + Send + Sync + 'static>(
         &mut self,
         tag: &str,
@@ -153,7 +155,8 @@ impl<'a> Links<'a> {
         Ok(())
     }
 
-    /// Gives a tileset's tiles what is kept apart from them.
+    /// Fills in what a tileset's tiles keep elsewhere: old-style `tileproperties`, and the
+    /// templates of their collision shapes.
     fn complete(&mut self, tileset: &mut Tileset, folder: &Path) -> Result<()> {
         for (id, properties) in std::mem::take(&mut tileset.tileproperties) {
             tileset.tiles.0.entry(id).or_default().properties = properties;
@@ -165,8 +168,9 @@ impl<'a> Links<'a> {
         Ok(())
     }
 
-    /// The object of a template. Only `with_tile` is its tileset read, and its tile numbered as the
-    /// map's are: a template that a tileset uses must not lead back to that.
+    /// A template's object. If `with_tile`, its tileset is read and its tile is renumbered to match
+    /// the map's. That is off for a template that a tileset uses, which could lead back to the
+    /// tileset.
     fn template(&mut self, path: &Path, name: &str, with_tile: bool) -> Result<Object> {
         let Template { tileset, mut object } =
             self.read("template", path, name, |it: &Template| it.object.template.as_ref())?;
@@ -174,7 +178,8 @@ impl<'a> Links<'a> {
         if with_tile && let (Some(gid), Some(tileset)) = (gid, tileset) {
             let own_first = tileset.firstgid;
             let source = tileset.source.as_ref().map(|name| files::resolve(folder, name));
-            // One that the map does not list gets numbers from the top, which no tile of its has.
+            // A tileset that the map does not list is numbered near the top of the range, clear of
+            // the map's own tiles.
             let spare = 0x0ff0_0000 - ((self.tilesets.len() as u32 % 64) << 20);
             let first = source.and_then(|source| self.firsts.get(&source).copied());
             if first.is_none() {
@@ -186,7 +191,7 @@ impl<'a> Links<'a> {
         Ok(object)
     }
 
-    /// One of the map's objects, with whatever of its template's it does not have of its own.
+    /// One of the map's objects, with the fields that it leaves unset taken from its template.
     pub(super) fn with_template(&mut self, own: Object) -> Result<Object> {
         self.filled_in(own, &self.folder.clone(), true)
     }

@@ -1,7 +1,7 @@
 //! Reads Tiled's maps.
 //!
-//! Serde fills the one `model`, from JSON or by way of `xml`. `links` brings in what lies in other
-//! files, `data` unpacks a layer's tiles, and `geometry` works out where things are.
+//! Serde fills the types in `model` from JSON, or from XML by way of `xml`. `links` brings in what
+//! lies in other files, `data` unpacks a layer's tiles, and `geometry` works out where things are.
 
 mod data;
 mod geometry;
@@ -62,7 +62,8 @@ pub(super) fn json_in_script(text: &str) -> Option<&str> {
 
 /// Makes an infinite map as large as what is on it. Coordinates stay Tiled's if they can.
 fn fit_to_content(scene: &mut Scene) {
-    // An object far from all else is left outside, and not taken for the level's corner.
+    // If including the objects would pass the limit on size, only the tiles count, and a far-off
+    // object is left outside.
     let fits = |[low, high]: &[Cell; 2]| low.steps_to(*high) < Size::MAX as u32;
     let extent = scene.extent(true).filter(fits).or_else(|| scene.extent(false));
     let [low, last] = extent.unwrap_or_default();
@@ -79,13 +80,14 @@ struct Reader<'a> {
     links: Links<'a>,
     projection: Projection,
     is_infinite: bool,
-    /// How much more the layers' tiles may unpack to.
+    /// How many more bytes the layers' tiles may unpack to.
     bytes_left: usize,
     layers: Vec<Layer>,
 }
 
 impl Reader<'_> {
-    /// Adds a layer, or all those in a group, with what they have from the group that they are in.
+    /// Adds a layer, or all the layers in a group. Each inherits the names, properties and offset
+    /// of `group`.
     fn add(&mut self, mut own: model::Layer, group: &Layer) -> Result<()> {
         if own.kind == "imagelayer" {
             return Ok(());
@@ -117,7 +119,7 @@ impl Reader<'_> {
     }
 
     fn tiles(&mut self, layer: model::Layer) -> Result<Vec<Tile>> {
-        // The first stands for all the tiles that their tilesets say nothing about.
+        // The first kind stands for all the tiles that their tilesets say nothing about.
         let mut kinds = vec![(Gid::default(), Vec::new())];
         let mut numbers = FxHashMap::default();
         data::unpack(layer, self.is_infinite, &mut self.bytes_left, |cell, gid| {
@@ -140,7 +142,8 @@ impl Reader<'_> {
         placed.map(tile).collect()
     }
 
-    /// A tile object has its tile's class and properties, but for those that it gives itself.
+    /// Converts an object, or gives `None` for a text label. A tile object inherits its tile's
+    /// class and properties, unless it sets its own.
     fn object(&mut self, own: model::Object, offset: Point) -> Result<Option<Object>> {
         let own = self.links.with_template(own)?;
         if own.text.is_some() {

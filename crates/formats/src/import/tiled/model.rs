@@ -72,7 +72,8 @@ impl Gid {
         self.0 & 0x0fff_ffff
     }
 
-    /// On hexagons, the degrees that it is turned by. That takes the place of the flip about its diagonal.
+    /// The degrees that a hexagonal tile is turned by. Hexagonal maps use the diagonal flip's bit
+    /// and the next for this.
     pub(super) fn hex_turn(self) -> f64 {
         f64::from(60 * (self.0 >> 29 & 1) + 120 * (self.0 >> 28 & 1))
     }
@@ -90,7 +91,7 @@ impl From<i64> for Gid {
     }
 }
 
-/// What is `None` here comes from its template, if it has one.
+/// An object on a layer. A field that is `None` comes from the object's template, if it has one.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Object {
@@ -144,7 +145,7 @@ pub(super) struct Template {
 #[serde(default)]
 pub(super) struct Tileset {
     pub(super) firstgid: u32,
-    /// The file that the rest is in.
+    /// The external file that holds the rest of the tileset.
     pub(super) source: Option<String>,
     pub(super) tilewidth: f64,
     pub(super) tileheight: f64,
@@ -169,7 +170,7 @@ pub(super) struct Tile {
     pub(super) kind: Option<String>,
     pub(super) class: Option<String>,
     pub(super) properties: Properties,
-    /// Its own picture's size, and that of the part of it that is used.
+    /// The size of the tile's own picture. `width` and `height` are those of the part that is used.
     pub(super) imagewidth: Option<f64>,
     pub(super) imageheight: Option<f64>,
     pub(super) width: Option<f64>,
@@ -201,9 +202,10 @@ pub(super) struct Class {
 #[derive(Clone, Default, Deserialize)]
 #[serde(from = "Json")]
 pub(super) struct Properties {
-    /// The members of a property that is of a class stand beside the others, and replace none.
+    /// The values by name. The members of a class-typed property are flattened into these, and
+    /// never replace another value.
     pub(super) values: scene::Properties,
-    /// The classes that such properties are of.
+    /// The classes of the class-typed properties.
     pub(super) classes: Vec<String>,
 }
 
@@ -216,7 +218,8 @@ impl From<Json> for Properties {
 }
 
 impl Properties {
-    /// Properties are written as a list; and before Tiled 1.2, or as JSON's members, as an object.
+    /// Adds properties, which Tiled writes as a list. Before Tiled 1.2, and for a class's members
+    /// in JSON, they are an object.
     fn add(&mut self, written: &Json) {
         let listed = written.as_array().into_iter().flatten();
         let listed = listed.map(|it| (it["name"].as_str().unwrap_or_default(), it, &it["value"]));
@@ -242,7 +245,7 @@ fn value(about: &Json, written: &Json) -> Value {
     match written {
         Json::Array(items) => Value::List(items.iter().map(|it| value(it, &it["value"])).collect()),
         _ if about["type"] != "object" => Value::Text(text(written)),
-        // Object 0 is none.
+        // A reference to object 0 means no object.
         _ if text(written) == "0" => Value::List(Vec::new()),
         _ => Value::Object(text(written)),
     }
@@ -256,7 +259,8 @@ pub(super) fn text(written: &Json) -> String {
     }
 }
 
-// Not `untagged`, which would hold each of sixteen million tiles in 32 bytes on the way.
+// Written by hand, since `#[serde(untagged)]` would buffer each of up to sixteen million tiles in
+// 32 bytes.
 impl<'de> Deserialize<'de> for Data {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Visitor;
@@ -279,7 +283,8 @@ impl<'de> Deserialize<'de> for Data {
     }
 }
 
-// Not `untagged`, which would compile the reading of a tile and its objects twice.
+// Written by hand, since `#[serde(untagged)]` would compile the reading of a tile and its objects
+// twice.
 impl<'de> Deserialize<'de> for Tiles {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Visitor(Tiles);
