@@ -8,6 +8,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use super::Problem;
 
 const BOM: char = '\u{feff}';
+const DOS_END_OF_FILE: char = '\u{1a}';
 /// LF and CR, then the Unicode line ends that some word processors and mainframes use.
 const LINE_ENDS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
@@ -50,7 +51,7 @@ impl<'a> Decoded<'a> {
 
     /// The text without any byte order mark or DOS end-of-file mark. Line ends are unchanged.
     pub(crate) fn body(&self) -> &str {
-        self.raw.trim_start_matches(BOM).trim_end_matches('\u{1a}')
+        self.raw.trim_start_matches(BOM).trim_end_matches(DOS_END_OF_FILE)
     }
 
     /// Each line, and what ends it.

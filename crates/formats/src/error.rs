@@ -20,7 +20,7 @@ pub struct Problem {
     help: String,
     unknown: Option<Box<Unknown>>,
     wall_choices: Vec<WallChoice>,
-    place: Option<Box<Excerpt>>,
+    excerpt: Option<Box<Excerpt>>,
 }
 
 /// A name in the file that could mark the walls, offered when the reader can't decide. Several may
@@ -103,7 +103,7 @@ impl Problem {
             help: printable(help.as_ref()),
             unknown: None,
             wall_choices: Vec::new(),
-            place: None,
+            excerpt: None,
         }
     }
 
@@ -179,7 +179,7 @@ impl Problem {
             [&left, inside, beyond].map(|part| printable(&part.replace('\t', " ")));
         let text = format!("{left}{inside}{beyond}{}", if shown < right.len() { "…" } else { "" });
         let marked = left.len()..left.len() + inside.len();
-        Self { place: Some(Box::new(Excerpt { line, column, text, marked })), ..self }
+        Self { excerpt: Some(Box::new(Excerpt { line, column, text, marked })), ..self }
     }
 
     /// Turns a problem in `file` into one of the file that refers to it. The name and line move
@@ -187,7 +187,7 @@ impl Problem {
     pub(super) fn in_file(self, file: &str) -> Self {
         let line = self.position().map(|(line, _)| format!(", line {line}")).unwrap_or_default();
         let message = format!("in {}{line}: {}", printable(file), self.message);
-        Self { message, place: None, ..self }
+        Self { message, excerpt: None, ..self }
     }
 
     /// What is wrong.
@@ -202,7 +202,7 @@ impl Problem {
 
     /// The line and the column, each from 1.
     pub fn position(&self) -> Option<(usize, usize)> {
-        self.place.as_ref().map(|place| (place.line, place.column))
+        self.excerpt.as_ref().map(|excerpt| (excerpt.line, excerpt.column))
     }
 
     /// If the problem is a glyph or a matrix's cell that has no meaning: its text, and its
@@ -314,13 +314,13 @@ impl fmt::Display for ReadError {
         for (index, problem) in together.iter().chain(others).enumerate() {
             let title = Severity::ERROR.primary_title(&problem.message);
             let origin = Origin::path(&self.file);
-            let mut group = match &problem.place {
-                Some(place) => Group::with_title(title)
-                    .element(origin.line(place.line).char_column(place.column))
+            let mut group = match &problem.excerpt {
+                Some(excerpt) => Group::with_title(title)
+                    .element(origin.line(excerpt.line).char_column(excerpt.column))
                     .element(
-                        Snippet::source(&place.text)
-                            .line_start(place.line)
-                            .annotation(AnnotationKind::Primary.span(place.marked.clone())),
+                        Snippet::source(&excerpt.text)
+                            .line_start(excerpt.line)
+                            .annotation(AnnotationKind::Primary.span(excerpt.marked.clone())),
                     ),
                 None => Group::with_title(title).element(origin),
             };

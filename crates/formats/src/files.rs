@@ -13,6 +13,12 @@ use crate::decode::Decoded;
 use crate::limits::{MOST_BYTES, read_bytes};
 use crate::{Problem, Result};
 
+/// How many bytes [`Files::read_start`] must give.
+const HEADER_BYTES: u64 = 1024;
+
+/// The most files and folders that are listed below one folder.
+const MAX_ENTRIES: usize = 200_000;
+
 /// Where a reader gets the files that a map refers to: the [`Disk`], an archive, or memory.
 pub trait Files: Send + Sync {
     /// A file's content.
@@ -59,7 +65,7 @@ impl Files for Disk {
     }
 
     fn read_start(&self, path: &Path) -> io::Result<Vec<u8>> {
-        read_bytes(open_file(path)?.take(1024))
+        read_bytes(open_file(path)?.take(HEADER_BYTES))
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
@@ -82,14 +88,14 @@ pub(crate) struct SideFiles {
     map: PathBuf,
     bytes_read: usize,
     /// Shared by all the maps of a game, so that a tileset is parsed once.
-    known: Arc<Mutex<KnownByPath>>,
+    cache: Arc<Mutex<KnownByPath>>,
     /// Every file that was asked for, whether it was there or not.
     pub(crate) paths: Vec<PathBuf>,
 }
 
 impl SideFiles {
     pub(crate) fn new(files: Option<Arc<dyn Files>>, map: &Path) -> Self {
-        Self { files, map: map.to_owned(), bytes_read: 0, known: Arc::default(), paths: Vec::new() }
+        Self { files, map: map.to_owned(), bytes_read: 0, cache: Arc::default(), paths: Vec::new() }
     }
 
     /// Resets the count of bytes read, before another map of the game is read.
@@ -100,7 +106,7 @@ impl SideFiles {
     /// A reader for another map of the same game, which shares this one's cache and may be used on
     /// another thread.
     pub(crate) fn for_map(&self, map: &Path) -> Self {
-        Self { known: Arc::clone(&self.known), ..Self::new(self.files.clone(), map) }
+        Self { cache: Arc::clone(&self.cache), ..Self::new(self.files.clone(), map) }
     }
 
     /// The cached value of type `T` for a path. `make` is called only if there is none yet.
@@ -109,14 +115,19 @@ impl SideFiles {
         path: &Path,
         make: impl Fn(&mut Self) -> T,
     ) -> T {
-        let known = self.known(path, TypeId::of::<T>(), &|files| Arc::new(make(files)));
-        known.downcast_ref::<T>().expect("it is filed under its type").clone()
+        let value = self.cached_any(path, TypeId::of::<T>(), &|files| Arc::new(make(files)));
+        value.downcast_ref::<T>().expect("it is filed under its type").clone()
     }
 
     /// The part of [`Self::once`] that does not depend on the value's type. The map is unlocked
     /// while `make` runs, so only threads that want the same entry wait.
-    fn known(&mut self, path: &Path, kind: TypeId, make: &dyn Fn(&mut Self) -> Known) -> Known {
-        let mut all = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+    fn cached_any(
+        &mut self,
+        path: &Path,
+        kind: TypeId,
+        make: &dyn Fn(&mut Self) -> Known,
+    ) -> Known {
+        let mut all = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = Arc::clone(all.entry((path.to_owned(), kind)).or_default());
         drop(all);
         Arc::clone(slot.get_or_init(|| make(self)))
@@ -182,7 +193,7 @@ impl SideFiles {
                 all.extend(inside);
             }
             // Symbolic links can make a folder tree endless.
-            if all.len() > 200_000 {
+            if all.len() > MAX_ENTRIES {
                 let message = "the folder has more files than the limit of 200,000";
                 return Err(Problem::new(message, help));
             }
@@ -216,13 +227,13 @@ impl SideFiles {
         parse: impl FnOnce(&str) -> Result<T>,
     ) -> Result<Option<T>> {
         let Some(text) = self.text(what, path)? else { return Ok(None) };
-        parse(&text).map(Some).map_err(|problem| unread(what, path, &problem))
+        parse(&text).map(Some).map_err(|problem| side_file_problem(what, path, &problem))
     }
 
     /// A file's text, or `None` if it does not exist. `what` names its kind in errors, as in
     /// "tileset".
     pub(crate) fn text(&mut self, what: &str, path: &Path) -> Result<Option<String>> {
-        let unread = |problem: Problem| unread(what, path, &problem);
+        let unread = |problem: Problem| side_file_problem(what, path, &problem);
         let Some(bytes) = self.bytes(path).map_err(unread)? else { return Ok(None) };
         self.bytes_read += bytes.len();
         if self.bytes_read > MOST_BYTES {
@@ -234,7 +245,7 @@ impl SideFiles {
 }
 
 /// Rewords a problem in a side file as a problem of the map that refers to it.
-fn unread(what: &str, path: &Path, problem: &Problem) -> Problem {
+fn side_file_problem(what: &str, path: &Path, problem: &Problem) -> Problem {
     let name = quoted(&path.file_name().unwrap_or_default().to_string_lossy());
     Problem::new(format!("the {what} {name} can't be read: {}", problem.message()), problem.help())
 }

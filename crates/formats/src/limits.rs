@@ -24,7 +24,8 @@ pub fn read_bytes(reader: impl Read) -> io::Result<Vec<u8>> {
 /// A parser allocates hundreds of bytes for a value that is written in three, so the limit on bytes
 /// is not enough.
 pub(crate) fn check_parts(text: &str, marks: &[u8], what: &str) -> Result<()> {
-    if text.bytes().filter(|byte| marks.contains(byte)).count() <= 1_000_000 {
+    const MAX_PARTS: usize = 1_000_000;
+    if text.bytes().filter(|byte| marks.contains(byte)).count() <= MAX_PARTS {
         return Ok(());
     }
     let message = format!("the file has more {what} than the limit of 1,000,000");

@@ -15,6 +15,14 @@ pub(super) struct Placement {
     pub(super) tile_size: Point,
 }
 
+/// The unit of the coordinates that a game gives a warp's landing in.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Units {
+    #[default]
+    Tiles,
+    Pixels,
+}
+
 /// The level as a game's own files hold it, before any settings file is applied.
 #[derive(Debug)]
 pub(super) struct Base {

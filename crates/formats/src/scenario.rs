@@ -25,8 +25,10 @@ impl Query {
     /// Whether a cost, or the lack of one, agrees with the published length. Some files keep only
     /// two decimals.
     pub fn agrees(&self, cost: Option<f64>) -> bool {
+        /// Half of the second decimal, with a little room for rounding errors.
+        const TOLERANCE: f64 = 0.0051;
         match (self.length, cost) {
-            (Some(length), Some(cost)) => (length - cost).abs() <= 0.0051,
+            (Some(length), Some(cost)) => (length - cost).abs() <= TOLERANCE,
             (length, cost) => length.is_none() && cost.is_none(),
         }
     }

@@ -61,8 +61,8 @@ impl<'a> Landings<'a> {
         let (part, own_name) = (&self.parts[to], &self.parts[here].name);
         let (to, cell) = match &door.target {
             Target::Unknown => return Err(Landing::Unknown),
-            &Target::Position { at, is_in_pixels } => {
-                let cell = part.cell_at(at, is_in_pixels);
+            &Target::Position { at, units } => {
+                let cell = part.cell_at(at, units);
                 let moved = door.forced_move.map(|by| cell.offset(by.x, by.y));
                 let floor = [cell].into_iter().chain(moved).find(|&it| part.draft.is_walkable(it));
                 (to, floor.unwrap_or(cell))

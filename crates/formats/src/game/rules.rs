@@ -6,6 +6,7 @@ use bungalow_core::level::{Fault, did_you_mean, listing};
 use super::catalog::Catalog;
 use super::pattern::{Captures, Pattern};
 use crate::import::{CLASS, Door, Part, Target, Thing, names};
+use crate::reading::Units;
 use crate::text::WarpRule;
 
 /// Patterns for a key and a value, which one of an object's fields must match.
@@ -64,7 +65,7 @@ impl<'a> Rule<'a> {
         {
             return None;
         }
-        let WarpRule { land, is_in_pixels, is_passable, .. } = self.written;
+        let WarpRule { land, units, is_passable, .. } = self.written;
         let number = |name| captures.get(name)?.parse::<f64>().ok();
         let filled = |(key, value): &(String, String)| {
             let fill = |text: String, (name, part): (&String, &&str)| {
@@ -74,7 +75,7 @@ impl<'a> Rule<'a> {
         };
         let map = captures.get("map").map(|&name| name.to_owned());
         let target = match number("x").zip(number("y")) {
-            Some(at) => Target::Position { at: Point::from(at), is_in_pixels: *is_in_pixels },
+            Some(at) => Target::Position { at: Point::from(at), units: *units },
             None if !land.is_empty() => Target::Fields(land.iter().map(filled).collect()),
             None if map.is_some() => Target::Back,
             None => Target::Unknown,
@@ -146,8 +147,8 @@ pub(super) fn near_misses(written: &[WarpRule], parts: &[Part]) -> Option<String
 pub(super) fn apply_usual(parts: &mut [Part], catalog: &Catalog) -> Option<String> {
     let matching = ["map", "x", "y"].map(|it| (format!("dest_{it}"), format!("{{{it}}}"))).into();
     let mut written = WarpRule { matching, ..WarpRule::default() };
-    written.is_in_pixels = is_in_pixels(&written, parts, catalog)?;
-    let units = if written.is_in_pixels { "pixels" } else { "tiles" };
+    written.units = guess_units(&written, parts, catalog)?;
+    let units = if written.units == Units::Pixels { "pixels" } else { "tiles" };
     apply(&[written], parts);
     (parts.len() > 1)
         .then(|| format!("took the objects with dest_map, dest_x and dest_y as warps, in {units}"))
@@ -155,7 +156,7 @@ pub(super) fn apply_usual(parts: &mut [Part], catalog: &Catalog) -> Option<Strin
 
 /// Guesses the units of a rule's landings: pixels if, read as tiles, most would be outside their
 /// maps. `None` if the rule matches nothing.
-pub(super) fn is_in_pixels(written: &WarpRule, parts: &[Part], catalog: &Catalog) -> Option<bool> {
+pub(super) fn guess_units(written: &WarpRule, parts: &[Part], catalog: &Catalog) -> Option<Units> {
     let (rule, mut balance) = (Rule::new(written), None);
     for (here, part) in parts.iter().enumerate() {
         for door in part.things.iter().filter_map(|thing| rule.door(thing)) {
@@ -163,12 +164,12 @@ pub(super) fn is_in_pixels(written: &WarpRule, parts: &[Part], catalog: &Catalog
             if let (Target::Position { at, .. }, Some(to)) =
                 (door.target, door.map.and_then(|it| catalog.find(&it, here)))
             {
-                let is_inside = parts[to].draft.size.contains(parts[to].cell_at(at, false));
+                let is_inside = parts[to].draft.size.contains(parts[to].cell_at(at, Units::Tiles));
                 *balance += if is_inside { 1 } else { -1 };
             }
         }
     }
-    balance.map(|balance: i32| balance < 0)
+    balance.map(|balance: i32| if balance < 0 { Units::Pixels } else { Units::Tiles })
 }
 
 /// Makes a door of each object whose class is a door or a portal, and which refers to an object in

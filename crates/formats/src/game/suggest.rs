@@ -8,7 +8,8 @@ use regex_lite::Regex;
 use super::catalog::Catalog;
 use super::rules;
 use crate::format_value;
-use crate::import::{NAME, Part, Thing, names};
+use crate::import::{LAYER, NAME, Part, Thing, names};
+use crate::reading::Units;
 use crate::text::WarpRule;
 
 /// An object that names a map, and that map.
@@ -20,7 +21,7 @@ pub(super) fn rule(parts: &[Part], catalog: &Catalog) -> Option<String> {
     let mut shapes = BTreeMap::<_, Vec<Example<'_>>>::new();
     for (here, part) in parts.iter().enumerate() {
         for thing in &part.things {
-            for (key, value) in thing.fields.iter().filter(|field| field.0 != "@layer") {
+            for (key, value) in thing.fields.iter().filter(|field| field.0 != LAYER) {
                 let Some((before, to, after)) =
                     named_map(value, |it| catalog.find(it, here).filter(|&to| to != here))
                 else {
@@ -54,7 +55,7 @@ pub(super) fn rule(parts: &[Part], catalog: &Catalog) -> Option<String> {
     if !rule.land.is_empty() {
         note = format!("{note}\nland = {}", table(&rule.land));
     }
-    if rules::is_in_pixels(&rule, parts, catalog)? {
+    if rules::guess_units(&rule, parts, catalog)? == Units::Pixels {
         note += "\nunits = \"pixels\"";
     }
     Some(note)

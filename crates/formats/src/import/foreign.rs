@@ -75,7 +75,9 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Decoded<'_>> {
 
 /// The error for a text of a kind that is recognised but not read, if it is one.
 pub(super) fn of_text(text: &str) -> Option<Problem> {
-    let head = &text[..text.floor_char_boundary(400)];
+    /// How much of a file's start is examined, in bytes.
+    const HEAD: usize = 400;
+    let head = &text[..text.floor_char_boundary(HEAD)];
     let is_scenario = head.starts_with("version")
         && head.lines().nth(1).is_some_and(|row| row.split_whitespace().count() >= 9);
     if is_scenario {

@@ -57,19 +57,19 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
             add_sides_and_cover(&mut draft, group, piece, &raster)?;
         }
     }
-    let mut objects = Vec::new();
+    let mut entities = Vec::new();
     for group in &groups {
         for (piece, Effect { is_marked, .. }) in group.effects(&is_chosen) {
             // A wall object is dropped, unless it has properties that a warp rule could match.
             if let Item::Object(object) = piece.item
                 && !(is_marked && object.properties.is_empty())
             {
-                objects.push(Entity::new(object, group.name(), is_marked, &draft, &raster));
+                entities.push(Entity::new(object, group.name(), is_marked, &draft, &raster));
             }
         }
     }
-    let things = objects.iter().map(|object| object.to_thing(&raster)).collect();
-    places::add(&mut draft, objects, &raster, is_alone)?;
+    let things = entities.iter().map(|entity| entity.to_thing(&raster)).collect();
+    places::add(&mut draft, entities, &raster, is_alone)?;
 
     add_notes(&mut draft, scene, &groups, &walls);
     draft.note("left out the hidden layers that look like drafts", left_out);

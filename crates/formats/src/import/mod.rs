@@ -60,7 +60,7 @@ pub(super) use self::foreign::decode;
 pub(super) use self::ldtk::Project as LdtkProject;
 pub(super) use self::level::make;
 pub(super) use self::movingai::read as read_moving_ai;
-pub(super) use self::part::{CLASS, Door, Entries, NAME, Part, Target, Thing};
+pub(super) use self::part::{CLASS, Door, Entries, LAYER, NAME, Part, Target, Thing};
 pub(super) use self::scene::{HALF, Position, Scene, cell_in, cell_of, corner_of};
 pub(super) use self::walls::NO_WALLS;
 use super::files::SideFiles;

@@ -21,9 +21,12 @@ const TERRAIN: [(char, Kind, Option<&str>); 6] = [
 ];
 
 pub(super) fn is_map(text: &str) -> bool {
-    let head = &text[..text.floor_char_boundary(400)];
+    /// How much of a file's start the header is looked for in.
+    const HEAD_BYTES: usize = 400;
+    const HEAD_LINES: usize = 24;
+    let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
     head.split_whitespace().next().is_some_and(|word| ["type", "height", "width"].contains(&word))
-        && head.split(['\n', '\r']).take(24).any(|line| line.trim() == "map")
+        && head.split(['\n', '\r']).take(HEAD_LINES).any(|line| line.trim() == "map")
 }
 
 pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problems> {

@@ -25,8 +25,10 @@ pub(super) enum Evidence {
 
 /// The words of a name in lower case, whether it is in `snake_case`, `camelCase` or has spaces.
 fn words(name: &str) -> Vec<String> {
+    /// Only this many characters are read, so that a huge name stays quick to judge.
+    const MAX_CHARS: usize = 200;
     let (mut words, mut before) = (Vec::<String>::new(), ' ');
-    for letter in name.chars().take(200) {
+    for letter in name.chars().take(MAX_CHARS) {
         if letter.is_alphabetic() {
             if !before.is_alphabetic() || before.is_lowercase() && letter.is_uppercase() {
                 words.push(String::new());

@@ -7,12 +7,12 @@ use bungalow_core::grid::{Area, Cell, Cells, Point, Side};
 use super::draft::Draft;
 use super::scene::{Position, cell_in};
 use super::shape::Transform;
-use crate::reading::Placement;
+use crate::reading::{Placement, Units};
 
 /// The keys by which a warp rule matches an object's name, its classes and its layer.
 pub(crate) const NAME: &str = "@name";
 pub(crate) const CLASS: &str = "@class";
-pub(super) const LAYER: &str = "@layer";
+pub(crate) const LAYER: &str = "@layer";
 
 /// One imported map in its own cells, before it is joined with the game's other maps into a level.
 #[derive(Default)]
@@ -46,7 +46,8 @@ pub(crate) struct Part {
 
 impl Part {
     /// The cell at a position that the game gives in pixels or in tiles.
-    pub(crate) fn cell_at(&self, at: Point, is_in_pixels: bool) -> Cell {
+    pub(crate) fn cell_at(&self, at: Point, units: Units) -> Cell {
+        let is_in_pixels = units == Units::Pixels;
         let Placement { origin, tile_size } = self.placement;
         let middle = Point::new(at.x.floor() + 0.5, at.y.floor() + 0.5);
         let pixel = if is_in_pixels { at } else { Transform::scale(tile_size).apply(middle) };
@@ -146,7 +147,7 @@ pub(crate) enum Target {
     /// Only the running game knows.
     Unknown,
     /// To these coordinates.
-    Position { at: Point, is_in_pixels: bool },
+    Position { at: Point, units: Units },
     /// To the object that has these fields. In a value, `{here}` stands for the name of the door's
     /// own map.
     Fields(Vec<(String, String)>),

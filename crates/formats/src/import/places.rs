@@ -74,7 +74,7 @@ impl<'a> Entity<'a> {
         for (name, value) in &object.properties {
             for item in value.items() {
                 let text = match item {
-                    Value::Point(at) => raster.cell_at(raster.to_cells.apply(*at)).to_string(),
+                    Value::Point(at) => raster.cell_at_pixel(*at).to_string(),
                     Value::Object(id) => {
                         references.extend((!names::says_lock(name)).then(|| id.clone()));
                         id.clone()
@@ -174,8 +174,9 @@ impl<'a, 'r> Entities<'a, 'r> {
 
     fn cell_named_by(&self, value: &Value) -> Option<Cell> {
         match *value {
-            Value::Point(at) => Some(self.raster.cell_at(self.raster.to_cells.apply(at)))
-                .filter(|&cell| self.raster.size.contains(cell)),
+            Value::Point(at) => {
+                Some(self.raster.cell_at_pixel(at)).filter(|&cell| self.raster.size.contains(cell))
+            }
             _ => self.named_by(value).map(|index| self.all[index].cell),
         }
     }

@@ -64,6 +64,7 @@ pub(super) fn not_found(what: &str, name: &str, help: &str) -> Problem {
 pub(super) struct Budget(usize);
 
 impl Budget {
+    const MAX_BYTES: usize = 256 << 20;
     /// The bytes charged for a node or an instance, without its text and shapes.
     pub(super) const OBJECT: usize = 256;
     /// The bytes charged for a property, without its text.
@@ -75,7 +76,7 @@ impl Budget {
 
     pub(super) fn spend(&mut self, bytes: usize) -> Result<()> {
         self.0 = self.0.saturating_add(bytes);
-        if self.0 <= 256 << 20 {
+        if self.0 <= Self::MAX_BYTES {
             return Ok(());
         }
         let message = "with all that it instances and inherits, the level is larger than the limit of 256 MiB";

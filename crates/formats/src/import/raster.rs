@@ -171,6 +171,11 @@ impl Raster {
         cell_in(self.geometry.cells(), point)
     }
 
+    /// The cell that contains a point, which is in the scene's pixels.
+    pub(super) fn cell_at_pixel(&self, pixel: Point) -> Cell {
+        self.cell_at(self.to_cells.apply(pixel))
+    }
+
     fn columns(&self, range: Range<i32>) -> Range<i32> {
         range.start.max(0)..range.end.min(self.size.width())
     }

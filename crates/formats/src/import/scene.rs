@@ -11,6 +11,16 @@ use super::shape::{Shape, Transform, bounds};
 /// From a cell's top left corner to its centre.
 pub(crate) const HALF: Point = Point::new(0.5, 0.5);
 
+/// Cell coordinates are clamped to this distance from 0, so that sums of them can't overflow.
+pub(super) const FURTHEST: i32 = 1 << 28;
+
+/// The content that [`Scene::extent`] measures.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ExtentOf {
+    Tiles,
+    TilesAndObjects,
+}
+
 /// One map, level, scene or room.
 #[derive(Default)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
@@ -192,7 +202,8 @@ impl Scene {
 
     /// The first and the last cell of the rectangle round the scene's content, or `None` if it has
     /// none.
-    pub(super) fn extent(&self, with_objects: bool) -> Option<[Cell; 2]> {
+    pub(super) fn extent(&self, content: ExtentOf) -> Option<[Cell; 2]> {
+        let with_objects = content == ExtentOf::TilesAndObjects;
         let (to_cells, mut points) = (self.to_cells(), Vec::new());
         // Something that only just reaches into a cell does not make the level larger. To match
         // `Coverage`, each side is inset by nearly half a cell for `Centres`, and by a quarter for
@@ -270,8 +281,7 @@ pub(crate) fn corner_of(cells: Cells, cell: Cell) -> Point {
 /// Rounds down, treating a value just below a whole number as that number. The result is clamped,
 /// so that adding to it can't overflow.
 pub(super) fn floor(value: f64) -> i32 {
-    const FURTHEST: f64 = (1 << 28) as f64;
-    (value + 1e-9).clamp(-FURTHEST, FURTHEST).floor() as i32
+    (value + 1e-9).clamp(-f64::from(FURTHEST), f64::from(FURTHEST)).floor() as i32
 }
 
 /// A remark on how a map was read. The notes of a game's maps are merged into one for each topic.

@@ -73,6 +73,25 @@ pub(super) fn bounds(points: impl IntoIterator<Item = Point>) -> Option<[Point; 
     })
 }
 
+/// How a tile is mirrored.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Flips {
+    /// Left and right change places.
+    pub(super) horizontal: bool,
+    /// Top and bottom change places.
+    pub(super) vertical: bool,
+    /// The x and y axes change places.
+    pub(super) diagonal: bool,
+}
+
+impl Flips {
+    /// Reads the flips from a tile's number, given the bit for each: horizontal, vertical, diagonal.
+    pub(super) fn from_bits(number: u32, masks: [u32; 3]) -> Self {
+        let [horizontal, vertical, diagonal] = masks.map(|mask| number & mask != 0);
+        Self { horizontal, vertical, diagonal }
+    }
+}
+
 /// An affine transform: what becomes of a step right, of a step down, and of 0,0.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Transform {
@@ -113,10 +132,10 @@ impl Transform {
 
     /// Mirrors across either axis, after swapping x with y if the flip is diagonal. Tiled and Godot
     /// both flip tiles in this order.
-    pub(super) fn flips([across, down, diagonally]: [bool; 3]) -> Self {
+    pub(super) fn flips(Flips { horizontal, vertical, diagonal }: Flips) -> Self {
         let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
-        let Self { x, y, .. } = Self::scale(Point::new(sign(across), sign(down)));
-        if diagonally { Self::axes(y, x) } else { Self::axes(x, y) }
+        let Self { x, y, .. } = Self::scale(Point::new(sign(horizontal), sign(vertical)));
+        if diagonal { Self::axes(y, x) } else { Self::axes(x, y) }
     }
 
     /// This transform, and after it a move.

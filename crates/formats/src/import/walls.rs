@@ -70,7 +70,7 @@ pub(super) fn choose<'a>(
         [] => chooser.obvious(),
         [name] if name == NO_WALLS => chooser.take(&|_| false),
         names if is_alone => chooser.named(names),
-        names => chooser.take(&|tag| names.iter().any(|name| same_name(name, tag.name))),
+        names => chooser.take_named(names),
     }
 }
 
@@ -93,7 +93,12 @@ impl<'a> Chooser<'_, 'a> {
         Ok(Walls { mask: self.draw(&|tag| chosen.contains(tag))?, chosen })
     }
 
-    /// The walls that `--walls` names.
+    /// The walls from whichever of these names the scene has.
+    fn take_named(&self, names: &[String]) -> Result<Walls<'a>> {
+        self.take(&|tag| names.iter().any(|name| same_name(name, tag.name)))
+    }
+
+    /// The walls that `--walls` names. Fails if a name is not in the scene, or no floor is left.
     fn named(&self, names: &[String]) -> Result<Walls<'a>> {
         let is_unknown = |name: &&String| !self.tags.iter().any(|it| same_name(it.name, name));
         if let Some(name) = names.iter().find(is_unknown) {
@@ -101,7 +106,7 @@ impl<'a> Chooser<'_, 'a> {
             let (name, known) = (quoted(name), listing(known.map(|tag| tag.name)));
             return self.ask(&format!("nothing is named {name}; the names are: {known}"));
         }
-        let walls = self.take(&|tag| names.iter().any(|name| same_name(name, tag.name)))?;
+        let walls = self.take_named(names)?;
         if walls.mask.has_floor() { Ok(walls) } else { self.ask("those walls leave no floor") }
     }
 

@@ -65,8 +65,10 @@ impl Frame {
         }
         let is_next = |a: &&str, b: &&str| span_of(text, a).end + 1 == span_of(text, b).start;
         let paragraphs: Vec<_> = drawn.chunk_by(is_next).collect();
-        let rows = without_ends(&paragraphs, |paragraph| is_remark(paragraph), true).concat();
-        let rows = without_ends(&rows, |line| is_prose(line) && line.starts_with("# "), false);
+        let rows = trim_end(&paragraphs, |paragraph| is_remark(paragraph));
+        let rows = trim_start(rows, |paragraph| is_remark(paragraph)).concat();
+        let is_prose_comment = |line: &&str| is_prose(line) && line.starts_with("# ");
+        let rows = trim_end(trim_start(&rows, is_prose_comment), is_prose_comment);
         let (Some(first), Some(last)) = (rows.first(), rows.last()) else {
             return Err(no_grid(text));
         };
@@ -79,14 +81,18 @@ impl Frame {
     }
 }
 
-/// Takes items off both ends for as long as they pass a test, but always leaves one.
-fn without_ends<T>(mut items: &[T], is_dropped: impl Fn(&T) -> bool, last_first: bool) -> &[T] {
-    for from_the_back in [last_first, !last_first] {
-        while let [first, .., last] = items
-            && is_dropped(if from_the_back { last } else { first })
-        {
-            items = if from_the_back { &items[..items.len() - 1] } else { &items[1..] };
-        }
+/// Drops items from the start for as long as they pass a test, but always leaves one.
+fn trim_start<T>(mut items: &[T], is_dropped: impl Fn(&T) -> bool) -> &[T] {
+    while items.len() > 1 && is_dropped(&items[0]) {
+        items = &items[1..];
+    }
+    items
+}
+
+/// Drops items from the end for as long as they pass a test, but always leaves one.
+fn trim_end<T>(mut items: &[T], is_dropped: impl Fn(&T) -> bool) -> &[T] {
+    while items.len() > 1 && is_dropped(&items[items.len() - 1]) {
+        items = &items[..items.len() - 1];
     }
     items
 }

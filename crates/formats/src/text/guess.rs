@@ -108,7 +108,8 @@ pub(super) fn walls_and_floor(sheet: &mut Sheet<'_>, legend: &mut Legend) -> boo
     }
 
     let is_floor = |legend: &Legend, glyph: char| legend.tile(glyph) == Some(Tile::FLOOR);
-    let floor = count_of(&counts, |glyph| is_floor(legend, glyph) && is_tile(glyph, legend));
+    let floor =
+        count_of(&counts, |glyph| is_floor(legend, glyph) && has_certain_meaning(glyph, legend));
     let are_spaces_floor = spaces::settle(sheet, legend);
     let walls = count_of(&outline, |glyph| legend.tile(glyph) == Some(Tile::WALL));
     let is_walled = 5 * walls >= 4 * outline.values().sum::<usize>();
@@ -119,7 +120,8 @@ pub(super) fn walls_and_floor(sheet: &mut Sheet<'_>, legend: &mut Legend) -> boo
         let could_be = |&(count, glyph): &(usize, char)| {
             count > 2
                 && glyph != ' '
-                && (glyph == '-' && counts.contains_key(&'#') || !is_tile(glyph, legend))
+                && (glyph == '-' && counts.contains_key(&'#')
+                    || !has_certain_meaning(glyph, legend))
         };
         if let Some((_, glyph)) = inner.filter(could_be).max() {
             guess(legend, glyph, Kind::Floor);
@@ -139,7 +141,7 @@ fn is_sokoban(counts: &Counts) -> bool {
 
 /// Whether a glyph's meaning is certain. That of stairs and arrows is not, since a drawing may use
 /// those glyphs for its walls or its floor.
-fn is_tile(glyph: char, legend: &Legend) -> bool {
+fn has_certain_meaning(glyph: char, legend: &Legend) -> bool {
     legend.get(glyph).is_some() || glyph == ' ' || lines::is_tile(glyph)
 }
 
@@ -178,7 +180,7 @@ fn outline_glyph(plan: &Plan, legend: &Legend, outline: &Counts, counts: &Counts
         outline.iter().filter(|&(&glyph, _)| !is_wall(glyph)).max_by_key(|&(_, count)| count)?;
     let keeps_meaning = glyph == '.'
         || DOTS.contains(&glyph)
-        || is_tile(glyph, legend) && outline.contains_key(&'#');
+        || has_certain_meaning(glyph, legend) && outline.contains_key(&'#');
     let has_inside = counts.len() > 1 && plan.size().area() > total;
     (!keeps_meaning && has_inside && 10 * count >= 3 * total && 5 * (count + walls) >= 4 * total)
         .then_some(glyph)

@@ -10,6 +10,9 @@ use bungalow_core::level::Legend;
 use super::frame::is_fence;
 use super::prose::is_prose;
 
+/// How much of a long line is examined for code or a remark, so that a huge row stays quick to read.
+const EXAMINED: usize = 200;
+
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// The opening and closing marks of multi-line strings and lists in programs. They are tried in
 /// order, so an opener must come before any shorter one that it contains.
@@ -45,7 +48,7 @@ pub(super) fn are_among(glyphs: impl Iterator<Item = char>, others: &HashSet<cha
 
 /// Whether a line has the punctuation of a program, and less than a quarter of it is tiles.
 pub(super) fn is_code(line: &str) -> bool {
-    let head = || line.chars().filter(|glyph| !glyph.is_whitespace()).take(200);
+    let head = || line.chars().filter(|glyph| !glyph.is_whitespace()).take(EXAMINED);
     head().any(|glyph| ",;:()[]{}\"'/\\".contains(glyph))
         && 4 * head().filter(|&glyph| is_tile(glyph)).count() < head().count()
 }
@@ -162,7 +165,9 @@ fn is_sentence(line: Line<'_>) -> bool {
 
 /// If a line of code opens a literal that it does not close: the rest of the line, and the closer.
 fn opening(line: &str) -> Option<(&str, &'static str)> {
-    let head = &line[..line.floor_char_boundary(120)];
+    /// A literal's opener is looked for only in this many bytes, since it follows a short declaration.
+    const MAX_DECLARATION: usize = 120;
+    let head = &line[..line.floor_char_boundary(MAX_DECLARATION)];
     let found = |&(opener, closer)| Some((head.find::<&str>(opener)?, opener, closer));
     let (at, opener, closer) = LITERALS.iter().find_map(found)?;
     let (code, rest) = line.split_at(at + opener.len());
@@ -186,7 +191,7 @@ fn without_remark(line: &str) -> &str {
     };
     let ends_as_row = line_end
         .ends_with(|last| last == first && !first.is_lowercase() || is_tile(last) && last != '.');
-    let near_end = line_end.ceil_char_boundary(line_end.len().saturating_sub(200));
+    let near_end = line_end.ceil_char_boundary(line_end.len().saturating_sub(EXAMINED));
     if ends_as_row || !line_end[near_end..].contains(char::is_alphabetic) {
         return line;
     }
@@ -217,8 +222,9 @@ fn without_remark(line: &str) -> &str {
 /// Strips headings from both ends of a block: a line that gives the grid's size, a ruled line, or
 /// words beside a solid row.
 pub(super) fn without_headings<'l, 'a>(mut lines: &'l [Line<'a>]) -> &'l [Line<'a>] {
-    const DEEPEST: usize = 8;
-    for _ in 0..DEEPEST {
+    /// The most lines that are stripped from one block.
+    const MAX_HEADINGS: usize = 8;
+    for _ in 0..MAX_HEADINGS {
         lines = match lines {
             [first, rest @ ..] if is_heading(first.whole, rest.iter(), rest.len()) => rest,
             [rest @ .., last] if is_heading(last.whole, rest.iter().rev(), rest.len()) => rest,

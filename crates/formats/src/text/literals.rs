@@ -8,7 +8,7 @@ use super::cells::{Block, Form};
 use super::prose::is_prose;
 
 /// The most literals that are looked at.
-const MOST: usize = 1_000_000;
+const MAX_LITERALS: usize = 1_000_000;
 
 /// Every list of rows, in the order of the text.
 pub(super) fn lists(text: &str) -> Vec<Block<'_>> {
@@ -99,7 +99,7 @@ fn gather<'a>(
     form: Form,
 ) -> Vec<Block<'a>> {
     let is_quoted = form == Form::Quoted;
-    let literals: Vec<_> = literals.take(MOST).collect();
+    let literals: Vec<_> = literals.take(MAX_LITERALS).collect();
     let list = |run: &[Range<usize>]| {
         let span = run[0].start..run[run.len() - 1].end;
         let mut rows: Vec<_> = run.iter().map(|span| &text[span.start + 1..span.end - 1]).collect();

@@ -184,7 +184,8 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
     let level = match Level::new(sheet.plan, tables.settings) {
         Ok(level) if problems.is_empty() => level,
         level => {
-            problems.extend(level.err().into_iter().flat_map(|error| written.place(&error)));
+            problems
+                .extend(level.err().into_iter().flat_map(|error| written.locate_faults(&error)));
             return Err(Problems(problems));
         }
     };
@@ -217,7 +218,7 @@ fn add_marks(tables: &mut Tables<'_>, marks: &Marks) {
 /// settings.
 pub(crate) fn place_faults(text: &str, error: &LevelError) -> Problems {
     let written = Written::parse(text, frame(text).settings);
-    written.map_or_else(Problems::from, |written| Problems(written.place(error)))
+    written.map_or_else(Problems::from, |written| Problems(written.locate_faults(error)))
 }
 
 /// The line of a setting, from 1, given the keys that lead to it.

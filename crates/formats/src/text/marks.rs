@@ -17,7 +17,7 @@ use super::guess::outline;
 use crate::Problem;
 
 /// The most cells of a label.
-const LONGEST: usize = 200;
+const MAX_LABEL: usize = 200;
 
 /// The rules for which runs of letters are a label.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ pub(super) struct Words {
 impl Words {
     /// The rules for a file that has a `version`.
     pub(super) fn of_legend(legend: &Legend) -> Self {
-        Self { repeats: LONGEST, are_numbered: legend.tile(' ') == Some(Tile::VOID) }
+        Self { repeats: MAX_LABEL, are_numbered: legend.tile(' ') == Some(Tile::VOID) }
     }
 
     /// The rules for a file that has no `version`. If most open cells are letters with other
@@ -206,7 +206,7 @@ fn likeliest_kinds(
 
 /// How many cells at the start of a row are a label.
 fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
-    let row = &row[..row.len().min(LONGEST)];
+    let row = &row[..row.len().min(MAX_LABEL)];
     if row[0] == '(' && legend.tile('(').is_none() {
         let is_text = |&&glyph: &&char| glyph.width() == Some(1) && !"()#".contains(glyph);
         let inside = row[1..].iter().take_while(is_text).count();
@@ -231,7 +231,7 @@ fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
     let mut length = if starts { word(row, words.repeats) } else { 0 };
     // When any letters may continue a name, repeats are not limited, so that the label ends at the
     // same cell with or without a `version`.
-    let repeats = if words.are_numbered { LONGEST } else { words.repeats };
+    let repeats = if words.are_numbered { MAX_LABEL } else { words.repeats };
     let further = |row: &[char]| match word(row, repeats) {
         0 if words.are_numbered => row.iter().take_while(|&&glyph| is_name(glyph, legend)).count(),
         length => length,
@@ -250,13 +250,18 @@ fn question(
     (glyph, count, first): (char, usize, Cell),
     guess: Option<Kind>,
 ) -> Problem {
+    /// How many cells are searched for the glyph's second occurrence, which the error points at.
+    const MAX_SEARCHED: usize = 1 << 16;
     let cell = sheet.stand_ins.text(glyph);
     let name = quoted(&cell);
     let mut at = first;
     let (message, advice) = match glyph.width() {
         _ if glyph == '@' || is_name(glyph, legend) => {
             let rest = sheet.plan.size().cells().skip(sheet.plan.size().at(first) + 1);
-            at = rest.take(1 << 16).find(|&cell| sheet.plan.glyph(cell) == glyph).unwrap_or(first);
+            at = rest
+                .take(MAX_SEARCHED)
+                .find(|&cell| sheet.plan.glyph(cell) == glyph)
+                .unwrap_or(first);
             let times = if count == 2 { "twice".to_owned() } else { format!("{count} times") };
             let what = if glyph == '@' { "you" } else { "a waypoint" };
             let message = format!("{name} stands {times}, first at {first}, so it can't be {what}");
@@ -288,6 +293,8 @@ fn question(
 
 /// The note on how each glyph was taken. It leaves out `#` as wall and `.` as floor.
 pub(super) fn summary(sheet: &Sheet<'_>, legend: &Legend, marks: &Marks) -> Option<String> {
+    /// The most glyphs or names that are listed for one meaning.
+    const MAX_LISTED: usize = 12;
     let name = |glyph| match glyph {
         ' ' => "space".to_owned(),
         _ => quoted(&sheet.stand_ins.text(glyph)),
@@ -313,7 +320,7 @@ pub(super) fn summary(sheet: &Sheet<'_>, legend: &Legend, marks: &Marks) -> Opti
             None => groups.push((tile, vec![name(glyph)], count)),
         }
     }
-    let some = |names: &[String]| match names.split_at_checked(12) {
+    let some = |names: &[String]| match names.split_at_checked(MAX_LISTED) {
         Some((first, rest)) if !rest.is_empty() => {
             format!("{} and {} more", first.join(" "), rest.len())
         }

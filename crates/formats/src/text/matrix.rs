@@ -39,11 +39,13 @@ impl Matrix {
 
     /// Whether splitting the rows at this separator gives plausible cells.
     fn fits<'a>(self, rows: &[&'a str]) -> bool {
+        /// A longer field is a sentence, and not the name of a tile.
+        const MAX_NAME: usize = 40;
         let fields = |row: &'a str| self.fields(row).take(Size::MAX + 2);
         let all = || rows.iter().flat_map(|row| fields(row));
         let is_number = |field: &str| field.parse::<f64>().is_ok() && !field.starts_with('.');
         let is_name = |field: &str| {
-            field.len() <= 40
+            field.len() <= MAX_NAME
                 && field.chars().all(|c| c.is_alphanumeric() || "_-+.".contains(c))
                 && field.contains(char::is_alphanumeric)
         };
@@ -93,6 +95,7 @@ fn counts_up<'a>(fields: impl Iterator<Item = &'a str>, least: usize) -> bool {
         &[letter @ b'A'..=b'Z'] => Some(usize::from(letter - b'A')),
         _ => field.parse().ok(),
     };
+    // Column letters run from A to Z, so no more than 26 fields are compared.
     let places: Option<Vec<usize>> = fields.take(26).map(place).collect();
     places.is_some_and(|places| {
         places.len() >= least

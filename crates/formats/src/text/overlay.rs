@@ -83,8 +83,9 @@ impl<'a> Overlay<'a> {
         complete_names(&mut settings, &base.game);
 
         let unwritten = base.game.portal_count() + base.settings.portals.len();
-        Level::of_game(base.plan.clone(), settings, base.game.clone())
-            .map_err(|error| Problems(self.written.place_after(&error, "portals", unwritten)))
+        Level::of_game(base.plan.clone(), settings, base.game.clone()).map_err(|error| {
+            Problems(self.written.locate_faults_after(&error, "portals", unwritten))
+        })
     }
 
     /// The settings text with `[source]` set to these `maps`, and the options written into

@@ -176,13 +176,13 @@ pub(super) fn apply(document: &mut DocumentMut, old: &InlineTable, new: &InlineT
             Item::Table(Table::new())
         };
         match document.entry(name).or_insert(blank) {
-            Item::ArrayOfTables(list) if name == "agents" => agents(list, old, new),
+            Item::ArrayOfTables(list) if name == "agents" => patch_agents(list, old, new),
             Item::ArrayOfTables(list) => {
                 let keys = old.iter().map(|(key, _)| key.to_owned()).collect();
-                tables(list, keys, old, new);
+                patch_list(list, keys, old, new);
             }
             Item::Table(written) => {
-                table(written, old, new);
+                patch_table(written, old, new);
                 // Hexagons refuse these keys even at their default values. `old` omits defaults, so
                 // the comparison above would not remove them.
                 if name == "map" && new.contains_key("cells") {
@@ -219,7 +219,7 @@ fn renamings<'a>(old: &'a InlineTable, new: &'a InlineTable) -> HashMap<&'a str,
 }
 
 /// Edits a table that holds `old` so that it holds `new`, and leaves unchanged entries as written.
-fn table(written: &mut dyn TableLike, old: &InlineTable, new: &InlineTable) {
+fn patch_table(written: &mut dyn TableLike, old: &InlineTable, new: &InlineTable) {
     let renamed = renamings(old, new);
     if !renamed.is_empty() {
         rename_keys(written, &renamed);
@@ -240,7 +240,7 @@ fn table(written: &mut dyn TableLike, old: &InlineTable, new: &InlineTable) {
         if let (Some(inner), Some(new)) = (item.as_table_like_mut(), value.as_inline_table()) {
             let count = inner.len();
             let old = before.and_then(Toml::as_inline_table);
-            table(inner, old.unwrap_or(&InlineTable::new()), new);
+            patch_table(inner, old.unwrap_or(&InlineTable::new()), new);
             if is_inline && inner.len() != count {
                 inner.fmt();
             }
@@ -267,9 +267,9 @@ fn rename_keys(written: &mut dyn TableLike, renamed: &HashMap<&str, &str>) {
 }
 
 /// Edits `[[agents]]`, and writes a `name` wherever the default for that position would be wrong.
-fn agents(list: &mut ArrayOfTables, old: &InlineTable, new: &InlineTable) {
+fn patch_agents(list: &mut ArrayOfTables, old: &InlineTable, new: &InlineTable) {
     let names = list.iter().enumerate().map(|(index, table)| agent_name(table, index)).collect();
-    tables(list, names, old, new);
+    patch_list(list, names, old, new);
     for (index, (agent, (name, _))) in list.iter_mut().zip(new).enumerate() {
         if agent_name(agent, index) != name {
             agent.insert("name", toml_edit::value(name));
@@ -279,7 +279,7 @@ fn agents(list: &mut ArrayOfTables, old: &InlineTable, new: &InlineTable) {
 
 /// Edits a list of tables from `old` to `new`. `keys` has the key in `old` of each table in the
 /// list.
-fn tables(list: &mut ArrayOfTables, keys: Vec<String>, old: &InlineTable, new: &InlineTable) {
+fn patch_list(list: &mut ArrayOfTables, keys: Vec<String>, old: &InlineTable, new: &InlineTable) {
     let (renamed, empty) = (renamings(old, new), InlineTable::new());
     let mut written: HashMap<_, _> = keys.into_iter().zip(std::mem::take(list)).collect();
     for (key, new) in new.iter().filter_map(|(key, table)| Some((key, table.as_inline_table()?))) {
@@ -287,7 +287,7 @@ fn tables(list: &mut ArrayOfTables, keys: Vec<String>, old: &InlineTable, new: &
         let kept = written.remove(key_before);
         let old = old.get(key_before).and_then(Toml::as_inline_table).filter(|_| kept.is_some());
         let mut entry = kept.unwrap_or_default();
-        table(&mut entry, old.unwrap_or(&empty), new);
+        patch_table(&mut entry, old.unwrap_or(&empty), new);
         list.push(entry);
     }
 }

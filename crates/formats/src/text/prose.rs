@@ -25,6 +25,8 @@ pub(super) fn is_remark(block: &[&str]) -> bool {
 /// between two walls. A row of letter tiles is told by having too few different letters for its
 /// length, or by starting and ending with the same capital.
 pub(super) fn is_prose(line: &str) -> bool {
+    /// A longer line is a row of a large grid, whatever letters it has.
+    const MAX_BYTES: usize = 1000;
     let line = line.trim();
     let body = line.trim_start_matches(['#', '/', ';']);
     let is_wall =
@@ -33,7 +35,7 @@ pub(super) fn is_prose(line: &str) -> bool {
         return false;
     };
     let is_walled = is_wall(first) && is_wall(last) || first == last && !first.is_lowercase();
-    if is_walled || line.len() > 1000 || body.contains("..") && !body.contains(' ') {
+    if is_walled || line.len() > MAX_BYTES || body.contains("..") && !body.contains(' ') {
         return false;
     }
     let is_word = |word: &str| {

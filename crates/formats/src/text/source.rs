@@ -5,6 +5,7 @@ use toml_edit::{Item, Table, TableLike};
 
 use super::settings::{listed_tables, one_table, unknown_key};
 use super::value::of_item;
+use crate::reading::Units;
 
 /// The `[source]` table, and the `[[warps]]` rules.
 #[derive(Clone, Default)]
@@ -25,7 +26,7 @@ pub(crate) struct WarpRule {
     pub(crate) matching: Vec<(String, String)>,
     pub(crate) unless: Vec<(String, String)>,
     pub(crate) land: Vec<(String, String)>,
-    pub(crate) is_in_pixels: bool,
+    pub(crate) units: Units,
     pub(crate) is_passable: bool,
 }
 
@@ -90,9 +91,8 @@ impl WarpRule {
             ("unless", _) => self.unless = fields(value)?,
             ("land", _) => self.land = fields(value)?,
             ("passable", _) => self.is_passable = value.flag()?,
-            (_, Value::Text(units)) if units == "tiles" || units == "pixels" => {
-                self.is_in_pixels = units == "pixels";
-            }
+            (_, Value::Text(units)) if units == "tiles" => self.units = Units::Tiles,
+            (_, Value::Text(units)) if units == "pixels" => self.units = Units::Pixels,
             _ => return Err("\"tiles\" or \"pixels\"".to_owned()),
         }
         Ok(())

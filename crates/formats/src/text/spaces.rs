@@ -33,21 +33,28 @@ enum Content {
 
 /// An inclusive range of coordinates along a row or a column.
 #[derive(Clone, Copy)]
-struct Extent(i32, i32);
+struct Extent {
+    first: i32,
+    last: i32,
+}
 
 impl Extent {
-    const NONE: Self = Self(i32::MAX, i32::MIN);
+    const NONE: Self = Self::new(i32::MAX, i32::MIN);
+
+    const fn new(first: i32, last: i32) -> Self {
+        Self { first, last }
+    }
 
     fn add(&mut self, at: i32) {
-        *self = Self(self.0.min(at), self.1.max(at));
+        *self = Self::new(self.first.min(at), self.last.max(at));
     }
 
     const fn surrounds(self, at: i32) -> bool {
-        self.0 < at && at < self.1
+        self.first < at && at < self.last
     }
 
     const fn contains(self, at: i32) -> bool {
-        self.0 <= at && at <= self.1
+        self.first <= at && at <= self.last
     }
 }
 
@@ -101,8 +108,8 @@ pub(super) fn settle(sheet: &mut Sheet<'_>, legend: &mut Legend) -> bool {
         }
     }
     let Picture { across, down, size, .. } = picture;
-    let [width, height] = [across, down].map(|Extent(first, last)| (last - first + 1) as usize);
-    sheet.crop(Cell::new(across.0, down.0), Size::new(width, height).unwrap_or(size));
+    let [width, height] = [across, down].map(|Extent { first, last }| (last - first + 1) as usize);
+    sheet.crop(Cell::new(across.first, down.first), Size::new(width, height).unwrap_or(size));
     are_the_floor
 }
 
@@ -128,15 +135,16 @@ impl Picture {
                 down.add(y);
             }
         }
-        if !has_margins || across.0 > across.1 {
-            (across, down) = (Extent(0, size.width() - 1), Extent(0, size.height() - 1));
+        if !has_margins || across.first > across.last {
+            (across, down) = (Extent::new(0, size.width() - 1), Extent::new(0, size.height() - 1));
         }
         Self { size, contents, across, down }
     }
 
     fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let (across, down) = (self.across, self.down);
-        (down.0..=down.1).flat_map(move |y| (across.0..=across.1).map(move |x| Cell::new(x, y)))
+        (down.first..=down.last)
+            .flat_map(move |y| (across.first..=across.last).map(move |x| Cell::new(x, y)))
     }
 
     /// What a cell holds, even if it is in the margin.
@@ -245,7 +253,8 @@ impl Picture {
     /// Widens the level into each margin that its floor opens onto. Returns whether the level has
     /// no outside, so that all its spaces are floor.
     fn take_in_open_edges(&mut self) -> bool {
-        let (Extent(left, right), Extent(top, bottom)) = (self.across, self.down);
+        let Extent { first: left, last: right } = self.across;
+        let Extent { first: top, last: bottom } = self.down;
         let row = |y| (left..=right).map(|x| Cell::new(x, y)).collect::<Vec<_>>();
         let column = |x| (top..=bottom).map(|y| Cell::new(x, y)).collect::<Vec<_>>();
         let sides =
@@ -266,8 +275,8 @@ impl Picture {
             let needed = if has_outline { 2 } else { edge.len() / 2 + 1 };
             depths.clone().min().filter(|_| depths.count() >= needed).unwrap_or(0)
         });
-        self.across = Extent(left - margins[0], right + margins[1]);
-        self.down = Extent(top - margins[2], bottom + margins[3]);
+        self.across = Extent::new(left - margins[0], right + margins[1]);
+        self.down = Extent::new(top - margins[2], bottom + margins[3]);
         margins != [0; 4] || !has_outline
     }
 }

@@ -49,8 +49,9 @@ pub fn format_value(value: &Value) -> String {
 /// Parses a value as someone would type it into a form: as in a map file, but a word needs no
 /// quotes.
 pub fn parse_value(text: &str) -> Value {
-    // No setting nests deeper, and a paste of brackets must not use up the stack.
-    parse_nested(text, 8)
+    /// No setting nests deeper, and a paste of brackets must not use up the stack.
+    const MAX_DEPTH: usize = 8;
+    parse_nested(text, MAX_DEPTH)
 }
 
 fn parse_nested(text: &str, levels: usize) -> Value {

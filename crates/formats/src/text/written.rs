@@ -66,17 +66,17 @@ impl<'a> Written<'a> {
 
     /// Turns a level's faults into problems that point at their settings. It allows for a drawn
     /// `@`, which is an agent before the listed ones.
-    pub(super) fn place(&self, error: &LevelError) -> Vec<Problem> {
+    pub(super) fn locate_faults(&self, error: &LevelError) -> Vec<Problem> {
         let listed = self.document.get("agents").and_then(Item::as_array_of_tables).into_iter();
         let mut names = listed.flatten().enumerate().map(|(index, table)| agent_name(table, index));
         let has_drawn_you = self.text[..self.start].matches('@').count() == 1
             && names.all(|name| name != AgentSpec::YOU);
-        self.place_after(error, "agents", has_drawn_you.into())
+        self.locate_faults_after(error, "agents", has_drawn_you.into())
     }
 
     /// Turns a level's faults into problems that point at their settings, where the level's `list`
     /// has `unwritten` entries before the first that the file lists.
-    pub(super) fn place_after(
+    pub(super) fn locate_faults_after(
         &self,
         error: &LevelError,
         list: &str,

@@ -42,8 +42,10 @@ struct Recorder {
     shape_bytes: usize,
     /// The bytes of the missiles and the edits.
     other_bytes: usize,
-    /// The level as the film shows it, and its revision.
-    shown: (Level, u64),
+    /// The level as the film last showed it.
+    shown: Level,
+    /// The navigator's revision for `shown`.
+    shown_revision: u64,
     ending: Option<Ending>,
 }
 
@@ -69,7 +71,7 @@ impl Film {
                 refusal.get_or_insert((sim.ticks(), error));
             }
             let shape = |level: &Level| (level.size(), level.settings().geometry.cells());
-            if shape(sim.navigator().level()) != shape(&recorder.shown.0) {
+            if shape(sim.navigator().level()) != shape(&recorder.shown) {
                 cut = Some("the level's size or its cells change there");
                 break;
             }
@@ -115,7 +117,8 @@ impl Recorder {
             shapes: HashMap::new(),
             shape_bytes: 0,
             other_bytes: 0,
-            shown: (sim.navigator().level().clone(), sim.navigator().revision()),
+            shown: sim.navigator().level().clone(),
+            shown_revision: sim.navigator().revision(),
             ending: None,
         };
         recorder.add_frame(sim);
@@ -139,8 +142,7 @@ impl Recorder {
         self.add_agents(sim);
         let geometry = sim.navigator().grid().geometry();
         let missiles = sim.shots().chain(sim.balls()).map(|at| geometry.to_plane(at));
-        let missiles: Vec<_> =
-            missiles.map(|at| [at.x, at.y].map(|at| (at * 100.0).round() as i32)).collect();
+        let missiles: Vec<_> = missiles.map(in_hundredths).collect();
         self.other_bytes += "[1234,1234],".len() * missiles.len();
         push_if_new(&mut self.film.missiles, tick, missiles);
         if let (None, Some(ending)) = (self.ending, sim.ending()) {
@@ -166,7 +168,7 @@ impl Recorder {
                 continue;
             }
             let angle = if agent.spec().cone < 360.0 { agent.facing().round() as i32 } else { 0 };
-            let look = Some((sim.cell_of(agent), angle, self.shown.1));
+            let look = Some((sim.cell_of(agent), angle, self.shown_revision));
             if std::mem::replace(&mut track.last_look, look) != look {
                 let shape = (self.shape_bytes <= MOST_BYTES).then(|| {
                     *self.shapes.entry(seen_by(sim, agent)).or_insert_with_key(|path| {
@@ -182,10 +184,11 @@ impl Recorder {
 
     fn add_edits(&mut self, sim: &Sim) {
         let (level, revision) = (sim.navigator().level(), sim.navigator().revision());
-        if revision == self.shown.1 {
+        if revision == self.shown_revision {
             return;
         }
-        let (old, _) = std::mem::replace(&mut self.shown, (level.clone(), revision));
+        self.shown_revision = revision;
+        let old = std::mem::replace(&mut self.shown, level.clone());
         let mut changed = BTreeMap::<_, Vec<_>>::new();
         let (was, now) = (old.settings(), level.settings());
         let is_same_legend = was.legend == now.legend;
@@ -237,6 +240,11 @@ struct Leg {
     end: (u64, Point),
     /// The velocity in its first tick.
     velocity: Option<Point>,
+}
+
+/// A position in hundredths of a cell, as `player.js` expects it.
+fn in_hundredths(point: Point) -> [i32; 2] {
+    [point.x, point.y].map(|at| (at * 100.0).round() as i32)
 }
 
 /// Adds an item if it differs from the last.
@@ -301,13 +309,17 @@ impl Track {
     /// Adds a keyframe at the end of the present leg, and starts a new leg there.
     fn end_leg(&mut self) {
         let (tick, point) = self.leg.end;
-        let [x, y] = [point.x, point.y].map(|at| (at * 100.0).round() as i32);
+        let [x, y] = in_hundredths(point);
         self.places.push((tick, x, y));
         self.leg = Leg { start: self.leg.end, end: self.leg.end, velocity: None };
     }
 
     /// About how many bytes the track takes as JSON.
     fn bytes(&self) -> usize {
-        16 * (self.places.len() + self.states.len()) + 11 * (self.facings.len() + self.sights.len())
+        /// Typical lengths of an item in the JSON: a keyframe or a state, and a tick with one number.
+        const LONG_ITEM: usize = 16;
+        const SHORT_ITEM: usize = 11;
+        LONG_ITEM * (self.places.len() + self.states.len())
+            + SHORT_ITEM * (self.facings.len() + self.sights.len())
     }
 }

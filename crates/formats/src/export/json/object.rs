@@ -55,13 +55,9 @@ pub(super) struct Document(Vec<u8>);
 
 impl Document {
     pub(super) fn add(&mut self, key: &str, value: impl Serialize) {
-        self.begin(key);
-        serde_json::to_writer(&mut self.0, &value).expect("every key is text");
-    }
-
-    fn begin(&mut self, key: &str) {
         let before = if self.0.is_empty() { '{' } else { ',' };
         self.0.extend(format!("{before}\n  \"{key}\": ").bytes());
+        serde_json::to_writer(&mut self.0, &value).expect("every key is text");
     }
 
     pub(super) fn into_text(self) -> String {

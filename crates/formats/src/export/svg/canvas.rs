@@ -123,13 +123,18 @@ impl Canvas {
 
 /// Pixels to a cell.
 fn scale_of(grid: &Grid) -> f64 {
-    let most = if grid.geometry().cells().is_hex() { 40 } else { 28 };
+    /// The most pixels to a cell, which keep a small level from being drawn huge.
+    const MAX_FOR_HEXAGONS: i32 = 40;
+    const MAX_FOR_SQUARES: i32 = 28;
+    let most = if grid.geometry().cells().is_hex() { MAX_FOR_HEXAGONS } else { MAX_FOR_SQUARES };
     (MOST_WIDTH / grid.size().width().max(grid.size().height())).clamp(1, most).into()
 }
 
 /// Whether cells are hexagons that are large enough to be drawn as such.
 pub(super) fn shows_hexagons(grid: &Grid) -> bool {
-    grid.geometry().cells().is_hex() && scale_of(grid) >= 3.0
+    /// A hexagon of fewer pixels looks no different from a square.
+    const MIN_SCALE: f64 = 3.0;
+    grid.geometry().cells().is_hex() && scale_of(grid) >= MIN_SCALE
 }
 
 /// Half of a cell's width and height.
@@ -152,6 +157,7 @@ pub(super) struct Short(pub(super) f64);
 
 impl Display for Short {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Adding zero turns -0 into 0.
         write!(f, "{}", (self.0 * 100.0).round() / 100.0 + 0.0)
     }
 }

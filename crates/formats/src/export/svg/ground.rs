@@ -40,6 +40,8 @@ pub(in crate::export) fn colour(level: &Level, cell: Cell) -> &'static str {
 
 /// Draws the tiles, as one path for each colour and meaning.
 pub(super) fn tiles(canvas: &mut Canvas, navigator: &Navigator) {
+    /// The most tile names in one entry of the legend.
+    const MAX_NAMES: usize = 4;
     let (level, grid) = (navigator.level(), navigator.grid());
     let mut looks = BTreeMap::<_, (String, Vec<&str>)>::new();
     for y in 0..grid.size().height() {
@@ -50,7 +52,7 @@ pub(super) fn tiles(canvas: &mut Canvas, navigator: &Navigator) {
             let Some(look) = look(grid.tile(run[0]), name) else { continue };
             let (path, names) = looks.entry(look).or_default();
             path.push_str(&runs(grid, run.iter().copied()));
-            names.extend(name.filter(|name| names.len() < 4 && !names.contains(name)));
+            names.extend(name.filter(|name| names.len() < MAX_NAMES && !names.contains(name)));
         }
     }
     let edges = if shows_hexagons(grid) {

@@ -8,15 +8,26 @@ use super::palette::PAPER;
 
 /// The most labels to place, and marks to avoid. More could not be read, and each label is tested
 /// against all the others.
-const MOST: usize = 1000;
+const MAX_LABELS: usize = 1000;
+/// The most characters of a label.
+const MAX_CHARS: usize = 40;
+/// The least font size, in pixels.
+const MIN_FONT: f64 = 10.0;
+/// How much worse it is for a label to cover a mark or another label than to lie on a wall.
+const OVERLAP_PENALTY: f64 = 20.0;
+/// The font size that labels are set in before they are scaled, as `picture` declares it.
+const SET_FONT: f64 = 20.0;
 
 /// A box, by its centre and half its size.
 #[derive(Clone, Copy)]
-struct Space(Point, Point);
+struct Rect {
+    centre: Point,
+    half: Point,
+}
 
-impl Space {
+impl Rect {
     fn overlap(self, other: Self) -> f64 {
-        let (apart, reach) = (self.0 - other.0, self.1 + other.1);
+        let (apart, reach) = (self.centre - other.centre, self.half + other.half);
         (reach.x - apart.x.abs()).max(0.0) * (reach.y - apart.y.abs()).max(0.0)
     }
 }
@@ -33,7 +44,7 @@ pub(super) fn shortened(text: &str, most: usize) -> String {
 }
 
 /// A penalty for the wall cells along the middle of a box, where a name is hard to read.
-fn on_walls(grid: &Grid, Space(centre, half): Space) -> f64 {
+fn on_walls(grid: &Grid, Rect { centre, half }: Rect) -> f64 {
     let [from, to] =
         [-half.x, half.x].map(|x| grid.geometry().to_cells(centre + Point::new(x, 0.0)));
     let cells = grid.geometry().line(from, to);
@@ -44,13 +55,14 @@ pub(super) fn write(canvas: &mut Canvas, grid: &Grid) {
     let mut labels = std::mem::take(&mut canvas.labels);
     let unit = canvas.unit;
     labels.sort_by_key(|label| label.kind);
-    let marks = canvas.marks.iter().take(MOST);
-    let mut taken: Vec<_> = marks.map(|&at| Space(at, Point::new(0.4, 0.4) * unit)).collect();
+    let marks = canvas.marks.iter().take(MAX_LABELS);
+    let mut taken: Vec<_> =
+        marks.map(|&at| Rect { centre: at, half: Point::new(0.4, 0.4) * unit }).collect();
     let last = canvas.corners[1] + Point::new(0.5, 0.5);
-    for Label { text, at, kind, colour } in labels.into_iter().take(MOST) {
-        let text = shortened(&text, 40);
+    for Label { text, at, kind, colour } in labels.into_iter().take(MAX_LABELS) {
+        let text = shortened(&text, MAX_CHARS);
         let is_room = kind == LabelKind::Room;
-        let font = f64::max(if is_room { 0.6 } else { 0.45 }, 10.0 / canvas.scale);
+        let font = f64::max(if is_room { 0.6 } else { 0.45 }, MIN_FONT / canvas.scale);
         let half = Point::new(width(&text) * font * if is_room { 0.55 } else { 0.5 }, font * 0.55);
         let (dx, dy) = (half.x + 0.48 * unit, half.y + 0.45 * unit);
         let shifts = [(0.0, 0.0), (0.0, -dy), (0.0, dy), (dx, 0.0), (-dx, 0.0)];
@@ -59,12 +71,12 @@ pub(super) fn write(canvas: &mut Canvas, grid: &Grid) {
             let inside = |at: f64, half: f64, end: f64| at.min(end - half).max(half - 1.0);
             let centre = at + shift.into();
             let (x, y) = (inside(centre.x, half.x, last.x), inside(centre.y, half.y, last.y));
-            Space(Point::new(x, y), half)
+            Rect { centre: Point::new(x, y), half }
         });
-        let covered =
-            |space: Space| (taken.iter().map(|&it| space.overlap(it)).sum::<f64>(), space);
-        let fault = |&(overlap, space): &(f64, Space)| 20.0 * overlap + on_walls(grid, space);
-        let best = spaces.map(covered).min_by(|a, b| fault(a).total_cmp(&fault(b)));
+        let covered = |space: Rect| (taken.iter().map(|&it| space.overlap(it)).sum::<f64>(), space);
+        let penalty =
+            |&(overlap, space): &(f64, Rect)| OVERLAP_PENALTY * overlap + on_walls(grid, space);
+        let best = spaces.map(covered).min_by(|a, b| penalty(a).total_cmp(&penalty(b)));
         let Some((overlap, space)) = best else { continue };
         if overlap > 0.0 && kind == LabelKind::Detail {
             continue;
@@ -73,9 +85,9 @@ pub(super) fn write(canvas: &mut Canvas, grid: &Grid) {
         // Some programs round a font size, so the text is set large and scaled down.
         let place = format!(
             r#"transform="translate({} {}) scale({:.4})"{}"#,
-            Short(space.0.x),
-            Short(space.0.y + font * 0.35),
-            font / 20.0,
+            Short(space.centre.x),
+            Short(space.centre.y + font * 0.35),
+            font / SET_FONT,
             if is_room { r#" font-weight="bold""# } else { "" }
         );
         let text = escaped(&text);

@@ -10,6 +10,7 @@ use super::canvas::{Canvas, Short, arrowhead, polyline, rendering, runs, steps, 
 use super::palette::{AMBER, BLUE, CYAN, PAPER, RED};
 
 pub(super) fn exposure(canvas: &mut Canvas, navigator: &Navigator, playtest: &Playtest) {
+    /// Each band's greatest share of the time, its opacity, and its text in the legend.
     const BANDS: [(f64, f64, &str); 4] = [
         (0.1, 0.1, "seen up to 10% of the time"),
         (0.25, 0.22, "up to 25%"),

@@ -14,24 +14,34 @@ use crate::WriteError;
 use crate::export::options::NO_BEATS;
 use crate::export::{Export, Exported};
 
+/// What a drawing is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// An SVG file, which shows the agents where they start.
+    Still,
+    /// A page, whose script adds the agents and fills the empty groups `edits` and `sight`.
+    Page,
+}
+
 impl Export<'_> {
     /// A picture of the level with its rooms, agents, beats, portals and keys, a title and a legend.
     ///
     /// # Errors
     /// No level is refused at present.
     pub fn svg(&self) -> Result<Exported, WriteError> {
-        let (canvas, notes) = self.draw(true);
+        let (canvas, notes) = self.draw(Purpose::Still);
         Ok(Exported { text: framed(&canvas, &self.title()), notes })
     }
 
     /// The picture and its legend as HTML, and how many cells wide a mark is in it.
     pub(in crate::export) fn figure(&self) -> (Exported, f64) {
-        let (canvas, notes) = self.draw(false);
+        let (canvas, notes) = self.draw(Purpose::Page);
         (Exported { text: with_list(&canvas), notes }, canvas.unit)
     }
 
     /// Draws every part of the picture. Also returns the notes on what was left out.
-    fn draw(&self, is_still: bool) -> (Canvas, Vec<String>) {
+    fn draw(&self, purpose: Purpose) -> (Canvas, Vec<String>) {
+        let is_still = purpose == Purpose::Still;
         let navigator = self.navigator;
         let sim = Sim::new(navigator.clone(), 0);
         let beats = Beat::of_all(navigator);
@@ -79,7 +89,7 @@ const MARGIN: f64 = 20.0;
 const LINE: f64 = 24.0;
 const FONT: f64 = 12.0;
 /// The most characters of the title, or of an entry in the legend.
-const LONGEST: usize = 60;
+const MAX_CHARS: usize = 60;
 
 /// An `svg` element that holds `content`, and then the drawing with its top edge at `top`.
 fn with_drawing(canvas: &Canvas, size: Point, top: f64, content: &str) -> String {
@@ -100,9 +110,9 @@ fn with_drawing(canvas: &Canvas, size: Point, top: f64, content: &str) -> String
 fn framed(canvas: &Canvas, title: &str) -> String {
     let size = canvas.size();
     let top = MARGIN + 30.0;
-    let heading = shortened(title, LONGEST);
+    let heading = shortened(title, MAX_CHARS);
     let entries: Vec<_> =
-        canvas.legend.iter().map(|it| (&it.0, shortened(&it.1, LONGEST))).collect();
+        canvas.legend.iter().map(|it| (&it.0, shortened(&it.1, MAX_CHARS))).collect();
     let span = |meaning: &str| 38.0 + width(meaning) * FONT * 0.95;
     let least = size.x.max(360.0).max(width(&heading) * 20.0);
     let inner = entries.iter().map(|entry| span(&entry.1)).fold(least, f64::max);

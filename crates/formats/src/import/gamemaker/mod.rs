@@ -18,7 +18,7 @@ use self::model::{Header, Instance, Room, Tiles};
 use self::resources::{Class, Resources};
 use super::names::{self, Evidence};
 use super::project::Budget;
-use super::scene::{Coverage, Layer, Note, Object, Scene, Tile, Value};
+use super::scene::{Coverage, FURTHEST, Layer, Note, Object, Scene, Tile, Value};
 use super::shape::Transform;
 use crate::files::SideFiles;
 use crate::{Problem, ReadOptions, Result};
@@ -193,7 +193,7 @@ fn painted(tiles: &Tiles, layer: &str, budget: &mut Budget) -> Result<Vec<Cell>>
             budget.spend(points.saturating_mul(Budget::POINT))?;
             // A cell this far out is beyond any level, so it is clamped to keep sums from
             // overflowing.
-            let near = |number: u64| number.min(1 << 28) as i32;
+            let near = |number: u64| number.min(FURTHEST as u64) as i32;
             let cell = |at: u64| Cell::new(near(at % width), near(at / width));
             cells.extend((start..start + count).map(cell));
         }
@@ -225,6 +225,8 @@ fn cell_size(
     classes: &[(Arc<Class>, usize)],
     options: &ReadOptions,
 ) -> (Point, String) {
+    /// The cell size in pixels when nothing in the room suggests one.
+    const DEFAULT: Point = Point::new(32.0, 32.0);
     // A larger tile or sprite is a picture, and a smaller one is meant to be stretched.
     let is_cell = |size: Point| size.x.min(size.y) >= 4.0 && size.x.max(size.y) <= 128.0;
     let tiles = scene.layers.iter().filter_map(|layer| {
@@ -246,6 +248,6 @@ fn cell_size(
     let likeliest = sprites.filter(|it| it.0.0 >= Evidence::Suspect).max_by_key(|it| it.0);
     match likeliest.filter(|it| is_cell(it.1)) {
         Some((_, size, name)) => (size, format!(", as the sprite of {} is", quoted(name))),
-        None => (Point::new(32.0, 32.0), String::new()),
+        None => (DEFAULT, String::new()),
     }
 }

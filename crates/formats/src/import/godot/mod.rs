@@ -18,7 +18,7 @@ use bungalow_core::level::quoted;
 use self::loader::{Document, Loader};
 use self::nodes::{Contents, Ledge};
 use super::names::Evidence;
-use super::scene::{Coverage, Layer, Note, Object, Scene, cell_of};
+use super::scene::{Coverage, ExtentOf, Layer, Note, Object, Scene, cell_of};
 use super::shape::{Shape, Transform, bounds};
 use crate::files::SideFiles;
 use crate::{Problem, ReadOptions, Result};
@@ -83,7 +83,7 @@ fn grid_of_tiles(scene: &mut Scene, contents: &mut Contents, given: Option<Point
     scene.cell_size = given.unwrap_or(size);
     scene.layers = std::mem::take(&mut contents.layers);
     drop_stray_tiles(scene);
-    let extent = scene.extent(false).unwrap_or_default();
+    let extent = scene.extent(ExtentOf::Tiles).unwrap_or_default();
     scene.set_extent(extent);
     if given.is_none() && !scene.is_isometric && Point::from(extent[0]) != Point::ZERO {
         let text = format!("cell 0,0 is the tile {} of {name}", extent[0]);
@@ -95,7 +95,9 @@ fn grid_of_tiles(scene: &mut Scene, contents: &mut Contents, given: Option<Point
 /// Drops a few tiles that lie far from all the others in their layer. They are slips of the mouse,
 /// and would make the level huge.
 fn drop_stray_tiles(scene: &mut Scene) {
+    /// How many steps from the layer's median cell make a tile a stray.
     const FAR: u32 = 1000;
+    /// The most strays that are dropped. More are taken to be deliberate.
     const FEW: usize = 8;
     for Layer { names, tiles, .. } in &mut scene.layers {
         let mut cells: Vec<_> = tiles.iter().flat_map(|tile| tile.cells.clone()).collect();
@@ -122,6 +124,7 @@ fn grid_of_bodies(scene: &mut Scene, objects: &[Object], given: Option<Point>) -
     /// this, from 16 pixels up.
     const MOST_ACROSS: f64 = 256.0;
     let corners = objects.iter().flat_map(|object| &object.solids).flat_map(Shape::points);
+    // The far corners of an infinite shape must not size the level.
     let corners = corners.copied().filter(|corner| corner.length() < shapes::ENDLESS / 100.0);
     let Some([low, high]) = bounds(corners) else {
         let help = "open a level's scene; if a script builds the level, save the result as a scene";

@@ -24,6 +24,8 @@ const MARKERS: [&str; 2] = ["Marker2D", "Position2D"];
 /// Values of a node's `process_mode`.
 const INHERIT: i64 = 0;
 const DISABLED: i64 = 4;
+/// The `disable_mode` by which a disabled body is taken out of the physics.
+const REMOVE: i64 = 0;
 
 /// The layers, objects and ledges gathered from a scene, in the world's pixels.
 #[derive(Default)]
@@ -78,7 +80,7 @@ impl State {
     fn is_solid(&self, node: &Node) -> bool {
         matches!(node.class(), "StaticBody2D" | "AnimatableBody2D")
             && node.get("collision_layer").number() != Some(0.0)
-            && !(self.is_disabled && node.get("disable_mode").choice() == 0)
+            && !(self.is_disabled && node.get("disable_mode").choice() == REMOVE)
     }
 }
 

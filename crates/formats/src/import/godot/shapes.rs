@@ -13,6 +13,8 @@ pub(super) const ENDLESS: f64 = 1.0e7;
 
 /// The shapes that a collision node adds to its body or area, in the node's own pixels.
 pub(super) fn of_node(node: &Node, loader: &mut Loader<'_>) -> Result<Vec<Shape>> {
+    /// The `build_mode` of a filled polygon. The other mode collides only along the outline.
+    const SOLIDS: i64 = 0;
     if node.get("disabled").is_on() {
         return Ok(Vec::new());
     }
@@ -24,7 +26,7 @@ pub(super) fn of_node(node: &Node, loader: &mut Loader<'_>) -> Result<Vec<Shape>
         "CollisionPolygon2D" => {
             let mut points: Vec<_> = node.get("polygon").points().collect();
             loader.budget.spend(Budget::POINT * points.len())?;
-            if node.get("build_mode").choice() == 0 {
+            if node.get("build_mode").choice() == SOLIDS {
                 return Ok(polygon(points).into_iter().collect());
             }
             points.extend(points.first().copied());
@@ -38,6 +40,8 @@ pub(super) fn polygon(corners: Vec<Point>) -> Option<Shape> {
     (corners.len() > 2).then_some(Shape::Area(corners))
 }
 
+/// The outlines of a shape resource. A property that is not saved has Godot's default, as given
+/// here.
 pub(super) fn of_resource(shape: &SectionRef, budget: &mut Budget) -> Result<Vec<Shape>> {
     let number = |key, default| shape.get(key).number().unwrap_or(default);
     let point = |key, x, y| shape.get(key).point().unwrap_or(Point::new(x, y));

@@ -13,8 +13,24 @@ use super::tree::Node;
 use super::{properties, shapes};
 use crate::import::project::Budget;
 use crate::import::scene::{self, HALF, Layer, Tile};
-use crate::import::shape::{Shape, Transform};
+use crate::import::shape::{Flips, Shape, Transform};
 use crate::{Problem, Result};
+
+/// Values of a Godot 4 tileset's `tile_shape`. The one left is the half-offset square.
+const SQUARE: i64 = 0;
+const ISOMETRIC: i64 = 1;
+const HEXAGON: i64 = 3;
+
+/// Values of a Godot 4 tileset's `tile_layout`. The one left is diamond down.
+const STACKED: i64 = 0;
+const STACKED_OFFSET: i64 = 1;
+const STAIRS_RIGHT: i64 = 2;
+const STAIRS_DOWN: i64 = 3;
+const DIAMOND_RIGHT: i64 = 4;
+
+/// From cells that are numbered along the sides of isometric diamonds to the rectangles that tiles
+/// are drawn in.
+const DIAMOND_AXES: Transform = Transform::axes(HALF, Point::new(-0.5, 0.5));
 
 /// What a tile map node draws, in the node's own pixels.
 #[derive(Default)]
@@ -170,12 +186,14 @@ fn fill_4(
 ) -> Result<()> {
     let size = set.get("tile_size").point().unwrap_or(Point::new(16.0, 16.0));
     let placement = match set.get("tile_shape").choice() {
-        0 => Transform::scale(size),
-        1 => renumber_as_diamonds(set, codes.values_mut().flatten()).then(Transform::scale(size)),
+        SQUARE => Transform::scale(size),
+        ISOMETRIC => {
+            renumber_as_diamonds(set, codes.values_mut().flatten()).then(Transform::scale(size))
+        }
         shape => {
             layer.cells = renumber_as_hexagons(set, codes.values_mut().flatten());
             // Rows of hexagons overlap by a quarter, and those of half-offset squares not at all.
-            let apart = if shape == 3 { 0.75 } else { 1.0 };
+            let apart = if shape == HEXAGON { 0.75 } else { 1.0 };
             let apart = if layer.cells.has_shifted_columns() { (apart, 1.0) } else { (1.0, apart) };
             let pitch = Transform::scale(size).apply(apart.into());
             Transform::scale(pitch).moved((size - pitch) * 0.5)
@@ -195,7 +213,7 @@ fn fill_4(
                 scenes.push((loader.document("scene", &source.file, scene)?, centres.collect()));
             }
             let flips =
-                Transform::flips([0x1000, 0x2000, 0x4000].map(|bit| alternative & bit != 0));
+                Transform::flips(Flips::from_bits(alternative.into(), [0x1000, 0x2000, 0x4000]));
             tile =
                 tile_4(set, &source, &format!("{x}:{y}/{id}/"), flips.then(from_centre), loader)?;
         }
@@ -257,18 +275,23 @@ fn add_solid(tile: &mut Tile, shape: Shape, one_way: &Value) {
     }
 }
 
+/// Whether a tileset that is not of squares shifts its rows, as opposed to its columns.
+fn shifts_rows(set: &SectionRef) -> bool {
+    set.get("tile_offset_axis").choice() == 0
+}
+
 /// Where a tileset that is not of squares draws a cell, in half tiles across and down.
 fn half_tiles(set: &SectionRef) -> impl Fn(Cell) -> (i32, i32) + use<> {
     let layout = set.get("tile_layout").choice();
-    let is_by_rows = set.get("tile_offset_axis").choice() == 0;
+    let is_by_rows = shifts_rows(set);
     // In the stacked offset layout, the even lines are the shifted ones.
-    let shift = i32::from(layout == 1);
+    let shift = i32::from(layout == STACKED_OFFSET);
     move |Cell { x, y }| match layout {
-        0 | 1 if is_by_rows => (2 * x + ((y + shift) & 1), y),
-        0 | 1 => (x, 2 * y + ((x + shift) & 1)),
-        2 => (2 * x + y, y),
-        3 => (x, 2 * y + x),
-        4 => (x + y, y - x),
+        STACKED | STACKED_OFFSET if is_by_rows => (2 * x + ((y + shift) & 1), y),
+        STACKED | STACKED_OFFSET => (x, 2 * y + ((x + shift) & 1)),
+        STAIRS_RIGHT => (2 * x + y, y),
+        STAIRS_DOWN => (x, 2 * y + x),
+        DIAMOND_RIGHT => (x + y, y - x),
         _ => (x - y, x + y),
     }
 }
@@ -277,14 +300,18 @@ fn half_tiles(set: &SectionRef) -> impl Fn(Cell) -> (i32, i32) + use<> {
 /// Returns which lines are shifted.
 fn renumber_as_hexagons<'c>(set: &SectionRef, cells: impl Iterator<Item = &'c mut Cell>) -> Cells {
     let drawn = half_tiles(set);
-    let is_by_rows = set.get("tile_offset_axis").choice() == 0;
+    let is_by_rows = shifts_rows(set);
     for cell in cells {
         let (across, down) = drawn(*cell);
         *cell =
             if is_by_rows { Cell::new(across >> 1, down) } else { Cell::new(across, down >> 1) };
     }
     let odd = if is_by_rows { Cells::HexOddRows } else { Cells::HexOddColumns };
-    if set.get("tile_layout").choice() == 1 { odd.counted_from(Cell::new(1, 1)) } else { odd }
+    if set.get("tile_layout").choice() == STACKED_OFFSET {
+        odd.counted_from(Cell::new(1, 1))
+    } else {
+        odd
+    }
 }
 
 /// Numbers an isometric layer's cells along the sides of the diamonds, whatever its layout is.
@@ -294,13 +321,12 @@ fn renumber_as_diamonds<'c>(
     cells: impl Iterator<Item = &'c mut Cell>,
 ) -> Transform {
     let drawn = half_tiles(set);
-    let shift = i32::from(set.get("tile_layout").choice() == 1);
+    let shift = i32::from(set.get("tile_layout").choice() == STACKED_OFFSET);
     for cell in cells {
         let (across, down) = drawn(*cell);
         *cell = Cell::new(down.midpoint(across - shift), down.midpoint(shift - across));
     }
-    Transform::axes(HALF, Point::new(-0.5, 0.5))
-        .moved(Point::new(0.5 + 0.5 * f64::from(shift), 0.0))
+    DIAMOND_AXES.moved(Point::new(0.5 + 0.5 * f64::from(shift), 0.0))
 }
 
 /// Fills a layer from a Godot 3 tileset. A code is the tile's id in two halves, with three flip
@@ -314,9 +340,10 @@ fn fill_3(
 ) -> Result<()> {
     const USUAL_SIZE: Point = Point::new(64.0, 64.0);
     let cell_size = node.get("cell_size").point().unwrap_or(USUAL_SIZE);
+    // The modes are square, isometric and custom.
     let placement = match node.get("mode").choice() {
         0 => Transform::scale(cell_size),
-        1 => Transform::axes(HALF, Point::new(-0.5, 0.5)).then(Transform::scale(cell_size)),
+        1 => DIAMOND_AXES.then(Transform::scale(cell_size)),
         _ => transform(node.get("cell_custom_transform")).unwrap_or(Transform::scale(USUAL_SIZE)),
     };
     let to_cells = to_cells(node, placement)?;
@@ -342,7 +369,7 @@ fn fill_3(
             own("autotile/tile_size").point()
         };
         let size = size.filter(|&size| size != Point::ZERO).unwrap_or(cell_size);
-        let flips = [0x2000, 0x4000, 0x8000].map(|bit| high & bit != 0);
+        let flips = Flips::from_bits(high.into(), [0x2000, 0x4000, 0x8000]);
         let mut tile = Tile { cells, classes: vec![own("name").id()], ..Tile::default() };
         loader.budget.spend(own("name").text().len())?;
         for item in own("shapes").items() {
@@ -367,22 +394,24 @@ fn fill_3(
 }
 
 /// From the pixels of a Godot 3 tile's picture to those of the rectangle round its cell.
-fn placing_3(node: &Node, cell: Point, size: Point, flips: [bool; 3]) -> Result<Transform> {
+fn placing_3(node: &Node, cell: Point, size: Point, flips: Flips) -> Result<Transform> {
     let about_centre = Transform::translation(size * -0.5).then(Transform::flips(flips));
     if node.get("centered_textures").is_on() {
         return Ok(about_centre.moved(cell * 0.5));
     }
     let is_as_of_old = node.get("compatibility_mode").is_on();
+    // The origins are top left, centre and bottom left.
     let origin = match node.get("cell_tile_origin").choice() {
         1 if is_as_of_old => cell * 0.5,
         2 if is_as_of_old => Point::new(0.0, cell.y),
         _ => Point::ZERO,
     };
-    if is_as_of_old && flips.contains(&true) && (origin != Point::ZERO || size.x != size.y) {
+    if is_as_of_old && flips != Flips::default() && (origin != Point::ZERO || size.x != size.y) {
         let what = "flips tiles in compatibility mode, which is not read";
         return Err(refusal(node, what, "switch that mode off in Godot"));
     }
-    Ok(about_centre.moved(Transform::flips([false, false, flips[2]]).apply(size) * 0.5 + origin))
+    let transposed = Transform::flips(Flips { diagonal: flips.diagonal, ..Flips::default() });
+    Ok(about_centre.moved(transposed.apply(size) * 0.5 + origin))
 }
 
 fn transform(value: &Value) -> Option<Transform> {

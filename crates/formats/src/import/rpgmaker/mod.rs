@@ -25,7 +25,10 @@ use super::places::{make_names_unique, place_name};
 use super::project::not_found;
 use crate::Result;
 use crate::files::SideFiles;
-use crate::reading::Placement;
+use crate::reading::{Placement, Units};
+
+/// The size of a tile in pixels, unless `System.json` gives another.
+const DEFAULT_TILE_SIZE: f64 = 48.0;
 
 /// The order in which to look for the cell in front of an event. Most events are spoken to from
 /// below.
@@ -48,7 +51,7 @@ pub(super) fn read(text: &str, files: &mut SideFiles) -> Result<Part> {
     let wanders = |event: &Event| event.live_pages().0.iter().any(|page| page.move_type != 0);
     let is_displaced = |event: &Event| displaced.contains(&event.id) || wanders(event);
     let passage = Passage::of(&map, tileset, is_displaced)?;
-    let pixels = system.tile_size.filter(|&size| size >= 1.0).unwrap_or(48.0);
+    let pixels = system.tile_size.filter(|&size| size >= 1.0).unwrap_or(DEFAULT_TILE_SIZE);
     let placement = Placement { origin: Point::ZERO, tile_size: Point::new(pixels, pixels) };
     let mut part = Part { draft: passage.to_draft()?, placement, ..Part::default() };
     part.draft.settings.geometry = Diagonals::None.into();
@@ -190,7 +193,7 @@ impl<'a> Actor<'a> {
             for exit in script.exits().into_iter().filter(|it| seen.insert((it.to, cells.clone())))
             {
                 let target =
-                    |(_, at): (i64, Cell)| Target::Position { at: at.into(), is_in_pixels: false };
+                    |(_, at): (i64, Cell)| Target::Position { at: at.into(), units: Units::Tiles };
                 doors.push(Door {
                     entries: cells.clone().map_or(Entries::Arrivals, Entries::These),
                     is_passable,

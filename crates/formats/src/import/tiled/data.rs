@@ -42,7 +42,7 @@ pub(super) fn unpack(
             Some(Data::Encoded(text)) => from_base64(text, compression.as_deref(), *bytes_left),
         };
         let tiles = tiles.map_err(|error| broken(error.to_string()))?;
-        *bytes_left = bytes_left.checked_sub(4 * tiles.len()).ok_or_else(|| {
+        *bytes_left = bytes_left.checked_sub(size_of::<Gid>() * tiles.len()).ok_or_else(|| {
             let message = "unpacked, the layers are larger than the limit of 64 MiB";
             Problem::new(message, "split the level, or export fewer layers")
         })?;
@@ -80,6 +80,6 @@ fn from_base64(mut text: String, compression: Option<&str>, most_bytes: usize) -
         "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..])?),
         other => return Err(format!("unknown compression {}", quoted(other)).into()),
     };
-    reader.take(most_bytes as u64 + 4).read_to_end(&mut bytes)?;
+    reader.take(most_bytes as u64 + size_of::<Gid>() as u64).read_to_end(&mut bytes)?;
     Ok(bytes.as_chunks().0.iter().map(|&gid| Gid(u32::from_le_bytes(gid))).collect())
 }

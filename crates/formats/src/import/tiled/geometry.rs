@@ -5,7 +5,7 @@ use bungalow_core::level::quoted;
 
 use super::model::{Gid, Map, Object, Offset, Tile, Tileset};
 use crate::import::names::{has_word, is_yes};
-use crate::import::shape::{Shape, Transform};
+use crate::import::shape::{Flips, Shape, Transform};
 use crate::{Problem, Result};
 
 /// The tileset that a tile is from, and the tile's own entry there if it has one.
@@ -142,14 +142,14 @@ impl Projection {
         let offset = scale.apply(tileset.map_or(Point::ZERO, |it| it.tileoffset.into()));
         let centred = Transform::translation(size * -0.5).then(scale);
         if self.cells.is_hex() {
-            let [across, down, _] = gid.flips();
-            let turned =
-                Transform::flips([across, down, false]).then(Transform::rotation(gid.hex_turn()));
+            let flips = Transform::flips(Flips { diagonal: false, ..gid.flips() });
+            let turned = flips.then(Transform::rotation(gid.hex_turn()));
             return centred.then(turned).moved(frame * 0.5 + offset);
         }
         // A tile that is flipped diagonally swaps its width and height, and still stands in the
         // frame's bottom left corner.
-        let on_side = if gid.flips()[2] { ONE * 0.5 * (frame.y - frame.x) } else { Point::ZERO };
+        let on_side =
+            if gid.flips().diagonal { ONE * 0.5 * (frame.y - frame.x) } else { Point::ZERO };
         centred.then(Transform::flips(gid.flips())).moved(frame * 0.5 + offset + on_side)
     }
 

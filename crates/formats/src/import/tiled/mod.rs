@@ -16,7 +16,7 @@ use self::geometry::Projection;
 use self::links::Links;
 use self::model::{Gid, Map};
 use super::project::Budget;
-use super::scene::{Layer, Note, Object, Scene, Tile};
+use super::scene::{ExtentOf, Layer, Note, Object, Scene, Tile};
 use super::shape::{Shape, Transform};
 use crate::Result;
 use crate::files::SideFiles;
@@ -65,7 +65,10 @@ fn fit_to_content(scene: &mut Scene) {
     // If including the objects would pass the limit on size, only the tiles count, and a far-off
     // object is left outside.
     let fits = |[low, high]: &[Cell; 2]| low.steps_to(*high) < Size::MAX as u32;
-    let extent = scene.extent(true).filter(fits).or_else(|| scene.extent(false));
+    let extent = scene
+        .extent(ExtentOf::TilesAndObjects)
+        .filter(fits)
+        .or_else(|| scene.extent(ExtentOf::Tiles));
     let [low, last] = extent.unwrap_or_default();
     let start = |low: i32, high: i32| if low >= 0 && high < Size::MAX as i32 { 0 } else { low };
     let first = Cell::new(start(low.x, last.x), start(low.y, last.y));

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
 use crate::import::scene::{self, Value};
+use crate::import::shape::Flips;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -78,9 +79,8 @@ impl Gid {
         f64::from(60 * (self.0 >> 29 & 1) + 120 * (self.0 >> 28 & 1))
     }
 
-    /// Whether it is flipped left to right, top to bottom, and about its diagonal.
-    pub(super) fn flips(self) -> [bool; 3] {
-        [31, 30, 29].map(|bit| self.0 >> bit & 1 == 1)
+    pub(super) fn flips(self) -> Flips {
+        Flips::from_bits(self.0, [1 << 31, 1 << 30, 1 << 29])
     }
 }
 
