@@ -15,7 +15,7 @@ pub(crate) struct BoardRules {
 
 impl BoardRules {
     /// The rules in which `own` differs from `usual`.
-    pub(crate) fn between(usual: Geometry, own: Geometry) -> Self {
+    pub(crate) fn differences(usual: Geometry, own: Geometry) -> Self {
         let is_square = !own.cells().is_hex();
         Self {
             cells: Some(own.cells()).filter(|&it| it != usual.cells()),
@@ -37,7 +37,7 @@ impl BoardRules {
     }
 
     /// `geometry` with the rules that are set here in place of its own.
-    pub(crate) fn over(self, geometry: Geometry) -> Result<Geometry, GeometryError> {
+    pub(crate) fn applied_to(self, geometry: Geometry) -> Result<Geometry, GeometryError> {
         let cells = self.cells.unwrap_or(geometry.cells());
         if cells.is_hex() && (self.diagonals.is_some() || self.diagonal_cost.is_some()) {
             let key = if self.diagonals.is_some() { "diagonals" } else { "diagonal_cost" };

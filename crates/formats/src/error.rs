@@ -91,13 +91,13 @@ struct Excerpt {
 impl Problem {
     /// How many characters of a long line are shown on either side of the problem.
     const CONTEXT: usize = 48;
-    const LONGEST_MESSAGE: usize = 400;
+    const MAX_MESSAGE: usize = 400;
     /// The most unknown glyphs or matrix cells that one error reports.
-    pub(super) const MOST_UNKNOWN: usize = 200;
+    pub(super) const MAX_UNKNOWN: usize = 200;
 
     #[cold]
     pub(super) fn new(message: impl AsRef<str>, help: impl AsRef<str>) -> Self {
-        let message = message.as_ref().chars().take(Self::LONGEST_MESSAGE).collect::<String>();
+        let message = message.as_ref().chars().take(Self::MAX_MESSAGE).collect::<String>();
         Self {
             message: printable(&message),
             help: printable(help.as_ref()),
@@ -121,7 +121,7 @@ impl Problem {
             |glyph: &char| glyph.width().is_none_or(|width| width == 0) || printable(cell) != cell;
         let code = glyph.filter(is_invisible).map(u32::from);
         let word = code.map_or_else(|| printable(cell), |code| format!("\\u{code:04X}"));
-        let flag = format!("--legend {}", for_a_shell(&format!("{word}={guess}")));
+        let flag = format!("--legend {}", shell_quoted(&format!("{word}={guess}")));
         let mut help = format!(
             "{advice}pass {flag}, or another of floor, wall, door, window, furniture and void"
         );
@@ -151,7 +151,7 @@ impl Problem {
                 0 => "thin walls".to_owned(),
                 count => counted(count, "cell"),
             };
-            write!(help, "\n--walls {:<24} ({cells})", for_a_shell(&name)).ok();
+            write!(help, "\n--walls {:<24} ({cells})", shell_quoted(&name)).ok();
         }
         if wall_choices.len() > LISTED {
             let others = listing(wall_choices[LISTED..].iter().map(WallChoice::name));
@@ -239,7 +239,7 @@ impl Problem {
 }
 
 /// Quotes a word if a shell would otherwise change it.
-fn for_a_shell(word: &str) -> String {
+fn shell_quoted(word: &str) -> String {
     let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=.".contains(c));
     if is_plain && !word.starts_with('=') {
         word.to_owned()

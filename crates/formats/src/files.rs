@@ -10,7 +10,7 @@ use std::{fs, io};
 use bungalow_core::level::quoted;
 
 use crate::decode::Decoded;
-use crate::limits::{MOST_BYTES, read_bytes};
+use crate::limits::{MAX_BYTES, read_bytes};
 use crate::{Problem, Result};
 
 /// How many bytes [`Files::read_start`] must give.
@@ -78,8 +78,8 @@ impl Files for Disk {
 }
 
 /// A cached value of any type, such as a parsed tileset.
-type Known = Arc<dyn Any + Send + Sync>;
-type KnownByPath = HashMap<(PathBuf, TypeId), Arc<OnceLock<Known>>>;
+type Cached = Arc<dyn Any + Send + Sync>;
+type Cache = HashMap<(PathBuf, TypeId), Arc<OnceLock<Cached>>>;
 
 /// Reads the files that one map refers to, through [`Files`]. The texts that it reads share the
 /// limit on one file's size.
@@ -88,7 +88,7 @@ pub(crate) struct SideFiles {
     map: PathBuf,
     bytes_read: usize,
     /// Shared by all the maps of a game, so that a tileset is parsed once.
-    cache: Arc<Mutex<KnownByPath>>,
+    cache: Arc<Mutex<Cache>>,
     /// Every file that was asked for, whether it was there or not.
     pub(crate) paths: Vec<PathBuf>,
 }
@@ -110,7 +110,7 @@ impl SideFiles {
     }
 
     /// The cached value of type `T` for a path. `make` is called only if there is none yet.
-    pub(crate) fn once<T: Clone + Send + Sync + 'static>(
+    pub(crate) fn cached<T: Clone + Send + Sync + 'static>(
         &mut self,
         path: &Path,
         make: impl Fn(&mut Self) -> T,
@@ -119,14 +119,14 @@ impl SideFiles {
         value.downcast_ref::<T>().expect("it is filed under its type").clone()
     }
 
-    /// The part of [`Self::once`] that does not depend on the value's type. The map is unlocked
+    /// The part of [`Self::cached`] that does not depend on the value's type. The map is unlocked
     /// while `make` runs, so only threads that want the same entry wait.
     fn cached_any(
         &mut self,
         path: &Path,
         kind: TypeId,
-        make: &dyn Fn(&mut Self) -> Known,
-    ) -> Known {
+        make: &dyn Fn(&mut Self) -> Cached,
+    ) -> Cached {
         let mut all = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = Arc::clone(all.entry((path.to_owned(), kind)).or_default());
         drop(all);
@@ -134,14 +134,14 @@ impl SideFiles {
     }
 
     /// Like [`Self::read`], but caches the result, for a file that many maps may refer to.
-    pub(crate) fn read_once<T: Clone + Send + Sync + 'static>(
+    pub(crate) fn read_cached<T: Clone + Send + Sync + 'static>(
         &mut self,
         what: &str,
         path: &Path,
         parse: impl Fn(&str) -> Result<T>,
     ) -> Result<Option<T>> {
         self.paths.extend(self.files.as_ref().map(|_| path.to_owned()));
-        self.once(path, |files| files.read(what, path, &parse))
+        self.cached(path, |files| files.read(what, path, &parse))
     }
 
     /// A folder's absolute path.
@@ -236,7 +236,7 @@ impl SideFiles {
         let unread = |problem: Problem| side_file_problem(what, path, &problem);
         let Some(bytes) = self.bytes(path).map_err(unread)? else { return Ok(None) };
         self.bytes_read += bytes.len();
-        if self.bytes_read > MOST_BYTES {
+        if self.bytes_read > MAX_BYTES {
             let why = "the files that the map refers to are larger than the limit of 64 MiB";
             return Err(unread(Problem::new(why, "split the level")));
         }
@@ -258,8 +258,8 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
 }
 
-pub(crate) fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|it| own.eq_ignore_ascii_case(it)))
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
 /// Joins a path that is written in a file to that file's folder. Backslashes, `.` and `..` are

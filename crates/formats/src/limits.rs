@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use crate::{Problem, Result};
 
 /// The most bytes in a file, also once it is decompressed.
-pub(crate) const MOST_BYTES: usize = 64 << 20;
+pub(crate) const MAX_BYTES: usize = 64 << 20;
 
 /// Reads to the end, unless that would pass the limit on a file's size.
 ///
@@ -13,7 +13,7 @@ pub(crate) const MOST_BYTES: usize = 64 << 20;
 /// If reading fails, or there is more than 64 MiB.
 pub fn read_bytes(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)? > MOST_BYTES {
+    if reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_BYTES {
         let message = "it is larger than the limit of 64 MiB";
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
     }

@@ -13,8 +13,8 @@ use crate::error::Problems;
 use crate::files::{SideFiles, folder_of, resolve};
 use crate::game::{self, SETTINGS_FILE};
 use crate::import::Format;
-use crate::limits::{MOST_BYTES, read_bytes};
-use crate::reading::{Base, Placement, Reading};
+use crate::limits::{MAX_BYTES, read_bytes};
+use crate::reading::{GameBase, Placement, Reading};
 use crate::text::Overlay;
 use crate::{Disk, Problem, ReadError, ReadOptions, WriteError, import, text};
 
@@ -51,7 +51,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
 /// With what is wrong, and where.
 pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> {
     let refuse = |problem: Problem| options.error(problem);
-    if bytes.len() > MOST_BYTES {
+    if bytes.len() > MAX_BYTES {
         let message = "the file is larger than the limit of 64 MiB";
         return Err(refuse(Problem::new(message, "split the level")));
     }
@@ -71,7 +71,7 @@ pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> 
     let reading = reading.map_err(|problems| options.error(problems))?;
     let unused = reading.used.notes(options);
     let navigator = Navigator::new(reading.level)
-        .map_err(|error| options.error(text::place_faults(&file.text(), &error)))?;
+        .map_err(|error| options.error(text::locate_faults(&file.text(), &error)))?;
     let notes = file.note().into_iter().chain(reading.notes).chain(unused).collect();
     files.paths.sort_unstable();
     files.paths.dedup();
@@ -79,7 +79,7 @@ pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> 
         bytes,
         options: ReadOptions { progress: None, ..options.clone() },
         side_files: files.paths,
-        only_read: reading.only_read,
+        read_only_kind: reading.read_only_kind,
         placement: reading.placement,
         base: reading.base,
     };
@@ -125,10 +125,10 @@ pub struct Source {
     options: ReadOptions,
     side_files: Vec<PathBuf>,
     /// What kind of file it is, as in "a Tiled map", if that kind can't be written back.
-    only_read: Option<&'static str>,
+    read_only_kind: Option<&'static str>,
     pub(super) placement: Option<Placement>,
     /// For an imported level: what the game's own files hold, without the settings.
-    base: Option<Arc<Base>>,
+    base: Option<Arc<GameBase>>,
 }
 
 impl Source {
@@ -159,7 +159,7 @@ impl Source {
     /// path for a new one. That is `bungalow.toml` in a folder, and `town.toml` beside `town.tmx`.
     pub fn settings_path(&self) -> Option<PathBuf> {
         let path = self.base.as_ref().and(self.options.path.as_ref())?;
-        Some(match self.only_read {
+        Some(match self.read_only_kind {
             None => path.clone(),
             Some(_) if self.bytes.is_empty() => path.join(SETTINGS_FILE),
             Some(_) => path.with_extension("toml"),
@@ -177,15 +177,15 @@ impl Source {
         let (Some(base), Some(own), Some(usual)) =
             (&self.base, &self.options.path, self.settings_path())
         else {
-            return Err(self.only_read.map_or(WriteError::Unfaithful, WriteError::OnlyRead));
+            return Err(self.read_only_kind.map_or(WriteError::Unfaithful, WriteError::OnlyRead));
         };
-        let bytes = if self.only_read.is_none() { &self.bytes[..] } else { &[] };
+        let bytes = if self.read_only_kind.is_none() { &self.bytes[..] } else { &[] };
         let decoded = Decoded::new(bytes).map_err(Problems::from)?;
         let text = decoded.text();
         let files = self.options.side_files();
         let overlay = Overlay::read(&text)?;
         let mut maps = overlay.source.maps.clone();
-        if self.only_read.is_some() && !self.bytes.is_empty() {
+        if self.read_only_kind.is_some() && !self.bytes.is_empty() {
             maps = vec![own.file_name().unwrap_or_default().to_string_lossy().into()];
         }
         // `maps` must lead from the folder that the settings are saved in.
@@ -216,7 +216,7 @@ impl Source {
     /// # Errors
     /// If the file is of a form that is only read, or can't hold the level. Use [`to_text`] then.
     pub fn with_level(&self, level: &Level) -> Result<Vec<u8>, WriteError> {
-        if let Some(what) = self.only_read {
+        if let Some(what) = self.read_only_kind {
             return Err(WriteError::OnlyRead(what));
         }
         let decoded = Decoded::new(&self.bytes).map_err(Problems::from)?;
@@ -229,9 +229,9 @@ impl Source {
         if old.level() == level {
             return Ok(self.bytes.clone());
         }
-        let mut drafts =
-            text::drafts(&old_text, Some(&old), level).map(|draft| decoded.encode(&draft));
-        drafts.find(|bytes| reads_as(bytes, &self.options, level)).ok_or(WriteError::Unfaithful)
+        let mut candidates = text::candidate_texts(&old_text, Some(&old), level)
+            .map(|candidate| decoded.encode(&candidate));
+        candidates.find(|bytes| reads_as(bytes, &self.options, level)).ok_or(WriteError::Unfaithful)
     }
 
     /// Like [`Self::with_level`], but the result opens with no options. Meanings that were given as
@@ -240,7 +240,7 @@ impl Source {
     /// # Errors
     /// If the file is of a form that is only read, or can't hold the level.
     pub fn self_contained(&self, level: &Level) -> Result<Vec<u8>, WriteError> {
-        if let Some(path) = self.settings_path().filter(|_| self.only_read.is_none()) {
+        if let Some(path) = self.settings_path().filter(|_| self.read_only_kind.is_none()) {
             return self.settings(level, &path);
         }
         let bytes = self.with_level(level)?;
@@ -265,8 +265,8 @@ pub fn to_text(level: &Level) -> Result<String, WriteError> {
         return to_text(&level.detached());
     }
     let write = |drawn: &Level| {
-        text::drafts("", None, drawn)
-            .find(|draft| reads_as(draft.as_bytes(), &ReadOptions::default(), level))
+        text::candidate_texts("", None, drawn)
+            .find(|candidate| reads_as(candidate.as_bytes(), &ReadOptions::default(), level))
     };
     write(level).or_else(|| write(&in_plain_glyphs(level)?)).ok_or(WriteError::Unfaithful)
 }
@@ -288,5 +288,5 @@ fn in_plain_glyphs(level: &Level) -> Option<Level> {
 /// Whether `bytes` read back as `level`, in a form that can be saved again.
 fn reads_as(bytes: &[u8], options: &ReadOptions, level: &Level) -> bool {
     read(bytes.to_vec(), options)
-        .is_ok_and(|it| it.source.only_read.is_none() && it.navigator.level() == level)
+        .is_ok_and(|it| it.source.read_only_kind.is_none() && it.navigator.level() == level)
 }

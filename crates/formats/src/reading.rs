@@ -25,16 +25,16 @@ pub(super) enum Units {
 
 /// The level as a game's own files hold it, before any settings file is applied.
 #[derive(Debug)]
-pub(super) struct Base {
+pub(super) struct GameBase {
     pub(super) plan: Plan,
     pub(super) settings: Settings,
     pub(super) game: Game,
 }
 
-impl Base {
+impl GameBase {
     /// Reconstructs the base of a whole game's level without its files. Waypoints named `MAP:NAME`
     /// after the map that they are in are taken to be the game's own.
-    pub(super) fn under(level: &Level) -> Option<Self> {
+    pub(super) fn recovered_from(level: &Level) -> Option<Self> {
         let (game, own) = (level.whole_game()?, level.settings());
         let places = own.waypoints.iter().filter(|place| {
             let map = &game.maps[game.map_at(place.at)];
@@ -51,9 +51,9 @@ pub(super) struct Reading {
     pub(super) level: Level,
     pub(super) notes: Vec<String>,
     /// What kind of file it is, as in "a matrix", if that kind can't be written back.
-    pub(super) only_read: Option<&'static str>,
+    pub(super) read_only_kind: Option<&'static str>,
     pub(super) placement: Option<Placement>,
-    pub(super) base: Option<Arc<Base>>,
+    pub(super) base: Option<Arc<GameBase>>,
     pub(super) used: UsedOptions,
 }
 

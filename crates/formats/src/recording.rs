@@ -17,9 +17,9 @@ use super::board::BoardRules;
 use super::decode::Decoded;
 use super::error::span_of;
 use super::import::json;
-use super::limits::MOST_BYTES;
+use super::limits::MAX_BYTES;
 use super::read::text_map;
-use super::reading::Base;
+use super::reading::GameBase;
 use super::text::{Overlay, is_overlay};
 use super::{Problem, ReadError, WriteError, to_text};
 
@@ -28,7 +28,7 @@ const VERSION: u32 = 1;
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 /// The most cells in all the maps that one recording embeds. A short text can stand for a huge
 /// level.
-const MOST_CELLS: usize = 64 << 20;
+const MAX_CELLS: usize = 64 << 20;
 
 const HEADER: &str = "a recording is made by `bungalow MAP --record FILE`, and begins with \
     {\"format\":\"bungalow-recording\",\"version\":1,\"seed\":0,\"level\":\"HASH\"}";
@@ -108,7 +108,7 @@ fn hash(level: &Level) -> Result<String, WriteError> {
 /// If a level in it can't be written as text, or the file would be too large to read.
 pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String, WriteError> {
     let mut now = recording.level.clone();
-    let base = Base::under(level);
+    let base = GameBase::recovered_from(level);
     // Levels that are equal may still differ in their glyphs and in the order of their agents.
     let is_same = now.plan() == level.plan() && now.settings() == level.settings();
     let mut cells = if is_same { 0 } else { now.size().area() };
@@ -138,7 +138,7 @@ pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String,
             Input::Edit(_) => continue,
         };
         text += &json_line(&Line { tick: *tick, command, edit });
-        if text.len() + end.len() > MOST_BYTES || cells > MOST_CELLS {
+        if text.len() + end.len() > MAX_BYTES || cells > MAX_CELLS {
             return Err(WriteError::LongRecording);
         }
     }
@@ -148,7 +148,7 @@ pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String,
 /// The text that embeds a level in a recording. If the level differs from `base` only by settings,
 /// the text is a settings file, since a map file can't hold all of a game. Otherwise it is a map
 /// file, without the portals that come from the game's warps.
-fn map_text(level: &Level, base: Option<&Base>) -> Result<String, WriteError> {
+fn map_text(level: &Level, base: Option<&GameBase>) -> Result<String, WriteError> {
     let as_settings = |base| {
         Overlay::read("[source]\n").ok()?.with_level(base, BoardRules::default(), level).ok()
     };
@@ -179,7 +179,7 @@ impl WrittenEdit {
         *self == Self::default()
     }
 
-    fn of(edit: &Edit, after: &Level, base: Option<&Base>) -> Result<Self, WriteError> {
+    fn of(edit: &Edit, after: &Level, base: Option<&GameBase>) -> Result<Self, WriteError> {
         if edit.plan.is_some() {
             return Ok(Self { map: Some(map_text(after, base)?), ..Self::default() });
         }
@@ -205,7 +205,7 @@ pub fn read_recording(
     level: &Level,
 ) -> Result<(Recording, Vec<String>), ReadError> {
     let fail = |problem: Problem| ReadError::new(file, problem.into());
-    if bytes.len() > MOST_BYTES {
+    if bytes.len() > MAX_BYTES {
         return Err(fail(Problem::new("the file is larger than the limit of 64 MiB", "")));
     }
     let decoded =
@@ -325,15 +325,15 @@ impl Reader<'_> {
 
     /// Reads a level that is embedded in `line`, as [`map_text`] wrote it.
     fn map(&mut self, line: &str, text: &str) -> Result<Level, Problem> {
-        let base = is_overlay(text).then(|| Base::under(self.level)).flatten();
+        let base = is_overlay(text).then(|| GameBase::recovered_from(self.level)).flatten();
         let over = |base| Overlay::read(text)?.level(base, BoardRules::default());
         let level = base.as_ref().map_or_else(|| text_map(text), over).map_err(|problems| {
             let cause = problems.0.first().map_or("", Problem::message);
             self.problem(line, &format!("the map in this line is damaged: {cause}"), "")
         })?;
         self.cells += level.size().area();
-        if self.cells > MOST_CELLS {
-            let message = format!("the recording's maps have over {MOST_CELLS} cells in all");
+        if self.cells > MAX_CELLS {
+            let message = format!("the recording's maps have over {MAX_CELLS} cells in all");
             return Err(self.problem(line, &message, ""));
         }
         match self.level.game().filter(|_| base.is_none()) {

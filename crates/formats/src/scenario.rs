@@ -40,7 +40,7 @@ impl Query {
 /// If a row is not nine fields, is for a map of another size, or has a cell outside the map.
 pub fn read_scenario(bytes: &[u8], file: &str, size: Size) -> Result<Vec<Query>, ReadError> {
     /// A file with more bad rows than this is most likely no scenario at all.
-    const MOST_PROBLEMS: usize = 3;
+    const MAX_PROBLEMS: usize = 3;
     let decoded = Decoded::new(bytes).map_err(|problem| ReadError::new(file, problem.into()))?;
     let text = decoded.text();
     let (mut queries, mut problems) = (Vec::new(), Vec::new());
@@ -50,7 +50,7 @@ pub fn read_scenario(bytes: &[u8], file: &str, size: Size) -> Result<Vec<Query>,
             Ok(query) => queries.push(query),
             Err(problem) => problems.push(problem.at(&text, span_of(&text, line))),
         }
-        if problems.len() == MOST_PROBLEMS {
+        if problems.len() == MAX_PROBLEMS {
             break;
         }
     }

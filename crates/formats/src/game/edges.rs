@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bungalow_core::grid::{Cell, Point, Side};
 use bungalow_core::level::{Edge, Map};
 
-use crate::import::{HALF, Part, Position, cell_in, cell_of, corner_of};
+use crate::import::{HALF, Part, Position, cell_containing, corner_of, square_at};
 
 /// Every step across the edge of a map. `is_joined` tells whether a position in a world is used for
 /// joining.
@@ -61,7 +61,7 @@ pub(super) fn find(
                 let shift = along(own.corner) - along(other.corner);
                 for (cell, at) in border(&parts[near], side).zip(0..) {
                     let middle = (f64::from(at) + 0.5) * own_tile + shift;
-                    let beyond = first(cell_of(Point::new(middle / other_tile, 0.0)).x);
+                    let beyond = first(square_at(Point::new(middle / other_tile, 0.0)).x);
                     join((near, cell), straight, (far, beyond));
                 }
             }
@@ -90,7 +90,7 @@ fn hex_steps(
             );
             let way = geometry.between(from, to);
             let sign = |it: f64| ((2.0 * it).round() as i32).signum();
-            (from, (sign(way.x), sign(way.y)), cell_in(geometry.cells(), at))
+            (from, (sign(way.x), sign(way.y)), cell_containing(geometry.cells(), at))
         })
     })
 }

@@ -8,22 +8,22 @@ use bungalow_core::level::{printable, quoted};
 
 use super::pattern::Pattern;
 use super::world::{self, World};
-use crate::files::{SideFiles, folder_of, has_ending, is_hidden, resolve};
+use crate::files::{SideFiles, folder_of, has_extension, is_hidden, resolve};
 use crate::import::{Format, LdtkProject, json};
 use crate::{Problem, Result};
 
-const MOST_MAPS: usize = 20_000;
+const MAX_MAPS: usize = 20_000;
 /// Folders that hold other people's files, or copies.
 const SKIPPED: [&str; 5] = ["addons", "backups", "node_modules", "target", "build"];
 
 /// A map that is still to be read.
-pub(super) struct Entry<'a> {
+pub(super) struct FoundMap<'a> {
     pub(super) name: String,
     pub(super) path: PathBuf,
-    pub(super) origin: Origin<'a>,
+    pub(super) source: MapSource<'a>,
 }
 
-pub(super) enum Origin<'a> {
+pub(super) enum MapSource<'a> {
     /// The text of the file that was opened.
     Text(Format, &'a str),
     /// A file that must be a map.
@@ -36,18 +36,21 @@ pub(super) enum Origin<'a> {
 
 /// The maps of a game that have been found, and are still to be read.
 #[derive(Default)]
-pub(super) struct Maps<'a> {
-    pub(super) entries: Vec<Entry<'a>>,
+pub(super) struct FoundMaps<'a> {
+    pub(super) entries: Vec<FoundMap<'a>>,
     worlds: HashMap<PathBuf, World>,
     /// The folders that were named, in which a world may lie.
     roots: HashSet<PathBuf>,
     seen: HashSet<PathBuf>,
 }
 
-impl<'a> Maps<'a> {
+impl<'a> FoundMaps<'a> {
     /// Whether `--level` can pick a map. It can't if a single map's file was opened.
     pub(super) fn can_be_picked_from(&self) -> bool {
-        !matches!(self.entries[..], [Entry { origin: Origin::Text(..) | Origin::File, .. }])
+        !matches!(
+            self.entries[..],
+            [FoundMap { source: MapSource::Text(..) | MapSource::File, .. }]
+        )
     }
 
     /// Adds the map, project or world in the file that was opened.
@@ -61,7 +64,7 @@ impl<'a> Maps<'a> {
         match format {
             Format::LdtkProject => self.add_levels(path, json::parse(text)?),
             Format::TiledWorld => self.add_world(path, world::read(text, path, files)?),
-            _ => self.add(path, Origin::Text(format, text)),
+            _ => self.add(path, MapSource::Text(format, text)),
         }
     }
 
@@ -95,19 +98,19 @@ impl<'a> Maps<'a> {
         Err(Problem::new(format!("there are no maps at {}", quoted(name)), help))
     }
 
-    fn add(&mut self, path: &Path, origin: Origin<'a>) -> Result<()> {
+    fn add(&mut self, path: &Path, source: MapSource<'a>) -> Result<()> {
         if !self.seen.insert(path.to_owned()) {
             return Ok(());
         }
-        self.push(&path.file_stem().unwrap_or_default().to_string_lossy(), path, origin)
+        self.push(&path.file_stem().unwrap_or_default().to_string_lossy(), path, source)
     }
 
-    fn push(&mut self, name: &str, path: &Path, origin: Origin<'a>) -> Result<()> {
-        if self.entries.len() == MOST_MAPS {
+    fn push(&mut self, name: &str, path: &Path, source: MapSource<'a>) -> Result<()> {
+        if self.entries.len() == MAX_MAPS {
             let message = "the game has more maps than the limit of 20,000";
             return Err(Problem::new(message, "name a part of them in `maps`"));
         }
-        self.entries.push(Entry { name: printable(name.trim()), path: path.to_owned(), origin });
+        self.entries.push(FoundMap { name: printable(name.trim()), path: path.to_owned(), source });
         Ok(())
     }
 
@@ -117,34 +120,35 @@ impl<'a> Maps<'a> {
         }
         let project = Arc::new(project);
         for (index, name) in project.level_names().enumerate() {
-            self.push(name, path, Origin::Level(Arc::clone(&project), index))?;
+            self.push(name, path, MapSource::Level(Arc::clone(&project), index))?;
         }
         Ok(())
     }
 
     fn add_world(&mut self, path: &Path, world: World) -> Result<()> {
-        world.iter().try_for_each(|(map, _)| self.add(map, Origin::File))?;
+        world.iter().try_for_each(|(map, _)| self.add(map, MapSource::File))?;
         self.worlds.insert(path.to_owned(), world);
         Ok(())
     }
 
     fn add_file(&mut self, path: &Path, files: &mut SideFiles) -> Result<()> {
         files.reset_limit();
-        if has_ending(path, &["ldtk"]) {
+        if has_extension(path, &["ldtk"]) {
             let project = files.read("project", path, |text| json::parse(text))?;
             project.map_or(Ok(()), |project| self.add_levels(path, project))
-        } else if has_ending(path, &["world"]) {
+        } else if has_extension(path, &["world"]) {
             self.add_world(path, read_world(path, files)?)
         } else {
-            self.add(path, Origin::File)
+            self.add(path, MapSource::File)
         }
     }
 
     /// Adds the maps of the project in a folder, or else its Tiled maps.
     fn add_folder(&mut self, folder: &Path, files: &mut SideFiles) -> Result<()> {
         let all = walk(folder, files)?;
-        let with =
-            |endings: &[&str]| all.iter().filter(|it| has_ending(it, endings)).collect::<Vec<_>>();
+        let with = |extensions: &[&str]| {
+            all.iter().filter(|it| has_extension(it, extensions)).collect::<Vec<_>>()
+        };
         let named = |name: &str| all.iter().filter(|it| it.ends_with(name)).collect::<Vec<_>>();
         if let Some(tilesets) = outermost(named("Tilesets.json"))? {
             let is_map = |path: &&PathBuf| {
@@ -153,7 +157,7 @@ impl<'a> Maps<'a> {
                     && folder_of(path) == folder_of(tilesets)
             };
             let mut maps = with(&["json"]).into_iter().filter(is_map);
-            maps.try_for_each(|it| self.add(it, Origin::File))?;
+            maps.try_for_each(|it| self.add(it, MapSource::File))?;
         } else if let Some(project) = outermost(with(&["yyp"]))? {
             // Rooms that were deleted in the editor often stay on the disk.
             let listed = files.text("project", project)?.unwrap_or_default().replace("\\\\", "/");
@@ -161,17 +165,17 @@ impl<'a> Maps<'a> {
                 let inner = path.strip_prefix(folder_of(project)).unwrap_or(path);
                 let inner = inner.to_string_lossy().replace('\\', "/");
                 if inner.starts_with("rooms/") && listed.contains(&inner) {
-                    self.add(path, Origin::File)?;
+                    self.add(path, MapSource::File)?;
                 }
             }
         } else if let Some(project) = outermost(with(&["ldtk"]))? {
             self.add_file(project, files)?;
         } else if let Some(maps) = tiled_maps(&all, files) {
             self.roots.extend(with(&["world"]).into_iter().map(|it| folder_of(it).to_owned()));
-            maps.into_iter().try_for_each(|path| self.add(path, Origin::File))?;
+            maps.into_iter().try_for_each(|path| self.add(path, MapSource::File))?;
         } else {
             outermost(named("project.godot"))?;
-            with(&["tscn"]).into_iter().try_for_each(|path| self.add(path, Origin::AnyScene))?;
+            with(&["tscn"]).into_iter().try_for_each(|path| self.add(path, MapSource::AnyScene))?;
         }
         if self.entries.is_empty() {
             let message = "the folder has no Tiled maps, and no project of Godot, GameMaker, RPG Maker or LDtk";
@@ -188,7 +192,7 @@ impl<'a> Maps<'a> {
             let folders: HashSet<_> =
                 folders.chain(self.roots.iter().map(PathBuf::as_path)).collect();
             let beside = folders.into_iter().flat_map(|folder| files.list(folder));
-            paths.extend(beside.filter(|path| has_ending(path, &["world"])));
+            paths.extend(beside.filter(|path| has_extension(path, &["world"])));
         }
         paths.sort_unstable();
         let read = |path: PathBuf| {
@@ -205,7 +209,7 @@ impl<'a> Maps<'a> {
             *counts.entry(entry.name.to_lowercase()).or_default() += 1;
         }
         let mut taken: HashSet<_> = counts.keys().cloned().collect();
-        for Entry { name, path, .. } in &mut self.entries {
+        for FoundMap { name, path, .. } in &mut self.entries {
             if counts[&name.to_lowercase()] > 1 {
                 let folder = folder_of(path).file_name().unwrap_or(".".as_ref()).to_string_lossy();
                 let numbered = (2..).map(|number| format!("{folder}{number}/{name}"));
@@ -245,17 +249,17 @@ fn tiled_maps<'p>(all: &'p [PathBuf], files: &mut SideFiles) -> Option<Vec<&'p P
             || path.iter().rev().take(3).any(|it| it == "rules" || it == "automapping")
     };
     let is_godot = all.iter().any(|path| path.ends_with("project.godot"));
-    let endings = if is_godot { &["tmx", "tmj"][..] } else { &["tmx", "tmj", "json"] };
-    endings.iter().find_map(|&ending| {
+    let extensions = if is_godot { &["tmx", "tmj"][..] } else { &["tmx", "tmj", "json"] };
+    extensions.iter().find_map(|&extension| {
         let mut is_map = |path: &Path| {
             // A damaged map still counts as a map, so that it is reported.
             let is_tiled = |text: String| {
                 text.contains("\"tilelayer\"") || Format::of(&text) == Ok(Some(Format::Tiled))
             };
             files.reset_limit();
-            ending != "json" || files.text("map", path).ok().flatten().is_some_and(is_tiled)
+            extension != "json" || files.text("map", path).ok().flatten().is_some_and(is_tiled)
         };
-        let found = all.iter().filter(|it| has_ending(it, &[ending]) && !is_rule(it));
+        let found = all.iter().filter(|it| has_extension(it, &[extension]) && !is_rule(it));
         let maps: Vec<_> = found.filter(|it| is_map(it)).collect();
         (!maps.is_empty()).then_some(maps)
     })

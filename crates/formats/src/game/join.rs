@@ -12,20 +12,20 @@ use super::load::{Loaded, too_large};
 use super::{edges, rules, suggest, warps};
 use crate::error::Problems;
 use crate::import::{Part, names};
-use crate::reading::Base;
+use crate::reading::GameBase;
 use crate::text::Overlay;
 use crate::{Problem, ReadOptions, Result};
 
 /// The most kinds of tile in all the maps together. Each new kind is compared with all the others
 /// to find its glyph.
-const MOST_KINDS: usize = 4000;
+const MAX_KINDS: usize = 4000;
 
 /// Joins the loaded maps into the base of one level. Also returns the notes for the user.
 pub(super) fn join(
     mut loaded: Loaded,
     overlay: &Overlay<'_>,
     options: &ReadOptions,
-) -> Result<(Base, Vec<String>), Problems> {
+) -> Result<(GameBase, Vec<String>), Problems> {
     let source = &overlay.source;
     let mut notes = merged_notes(&loaded.parts);
     let mut maps: Vec<_> = loaded.parts.iter().map(map_of).collect();
@@ -37,11 +37,11 @@ pub(super) fn join(
     let catalog = Catalog::of(&loaded);
     notes.append(&mut loaded.notes);
     let Loaded { mut parts, unread, .. } = loaded;
-    let is_alone = parts.len() + unread.len() == 1;
-    notes.extend(add_keys(&mut parts, is_alone)?);
+    let is_only_map = parts.len() + unread.len() == 1;
+    notes.extend(add_keys(&mut parts, is_only_map)?);
 
     if source.rules.is_empty() {
-        if !is_alone {
+        if !is_only_map {
             parts.iter_mut().for_each(rules::follow_references);
         }
         notes.extend(rules::apply_usual(&mut parts, &catalog));
@@ -53,7 +53,7 @@ pub(super) fn join(
     }
     notes.extend(rules::near_misses(&source.rules, &parts));
     let has_doors = parts.iter().any(|part| !part.doors.is_empty());
-    if !has_doors && !is_alone {
+    if !has_doors && !is_only_map {
         notes.extend(suggest::rule(&parts, &catalog));
     }
 
@@ -68,27 +68,28 @@ pub(super) fn join(
         }
     }
     if source.start.is_empty() {
-        starts.extend(usual_start(&parts, is_alone));
+        starts.extend(usual_start(&parts, is_only_map));
     }
 
     let warps =
-        warps::resolve(&mut parts, &maps, &catalog, &starts, geometry.diagonals(), is_alone)?;
-    let edges =
-        edges::find(&parts, &maps, |it| source.edges.unwrap_or(!(it.may_be_layout && has_doors)));
+        warps::resolve(&mut parts, &maps, &catalog, &starts, geometry.diagonals(), is_only_map)?;
+    let edges = edges::find(&parts, &maps, |it| {
+        source.edges.unwrap_or(!(it.may_be_editor_only && has_doors))
+    });
     let starts = starts.into_iter().map(|(index, cell)| maps[index].in_level(cell)).collect();
 
     let (mut plan, mut settings) = (Plan::blank(size), Settings::default());
     for (part, map) in parts.into_iter().zip(&maps) {
         part.draft.draw(&mut plan, map.origin, &mut settings.legend);
-        if settings.legend.iter().count() > MOST_KINDS {
+        if settings.legend.iter().count() > MAX_KINDS {
             let message = "the game has more kinds of tile than the limit of 4,000";
             return Err(Problem::new(message, "use fewer different costs or values").into());
         }
-        add_settings(&mut settings, part.draft.settings, map, is_alone);
+        add_settings(&mut settings, part.draft.settings, map, is_only_map);
     }
     let game =
         Game { maps, warps, edges, pay: geometry.pay(), cells: geometry.cells(), starts, unread };
-    Ok((Base { plan, settings, game }, notes))
+    Ok((GameBase { plan, settings, game }, notes))
 }
 
 fn map_of(Part { name, title, path, draft, .. }: &Part) -> Map {
@@ -99,9 +100,9 @@ fn map_of(Part { name, title, path, draft, .. }: &Part) -> Map {
 
 /// Adds a map's own places, portals, locks and agents to the game's. If there are several maps,
 /// names get the prefix `MAP:`.
-fn add_settings(all: &mut Settings, mut own: Settings, map: &Map, is_alone: bool) {
+fn add_settings(all: &mut Settings, mut own: Settings, map: &Map, is_only_map: bool) {
     all.geometry = own.geometry;
-    if is_alone {
+    if is_only_map {
         all.name = own.name;
     } else {
         let agents = own.agents.iter_mut().flat_map(|it| it.hunts.iter_mut().chain([&mut it.name]));
@@ -149,12 +150,12 @@ fn locate(parts: &[Part], place: &str) -> Result<(usize, Cell), (String, String)
 }
 
 /// Where the format says that the player begins, or else where a game's only player stands.
-fn usual_start(parts: &[Part], is_alone: bool) -> Option<(usize, Cell)> {
+fn usual_start(parts: &[Part], is_only_map: bool) -> Option<(usize, Cell)> {
     let numbered = || parts.iter().enumerate();
-    let players = numbered().filter(|_| !is_alone).flat_map(|(index, part)| {
+    let players = numbered().filter(|_| !is_only_map).flat_map(|(index, part)| {
         let is_player = |label| names::is_just(label, "player hero");
-        let players = part.things.iter().filter(move |thing| thing.labels().any(is_player));
-        players.filter(|it| part.draft.is_walkable(it.cell)).map(move |thing| (index, thing.cell))
+        let players = part.objects.iter().filter(move |object| object.labels().any(is_player));
+        players.filter(|it| part.draft.is_walkable(it.cell)).map(move |object| (index, object.cell))
     });
     let only_player = if let [only] = players.collect::<Vec<_>>()[..] { Some(only) } else { None };
     numbered().find_map(|(index, part)| Some((index, part.start?))).or(only_player)
@@ -163,7 +164,7 @@ fn usual_start(parts: &[Part], is_alone: bool) -> Option<(usize, Cell)> {
 /// Makes each object that bears the name of a needed key give that key, in any map. In a game of
 /// several maps, a key that no object gives is assumed to come from a script, and its doors are
 /// left open. Returns notes.
-fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>> {
+fn add_keys(parts: &mut [Part], is_only_map: bool) -> Result<Vec<String>> {
     let kinds = parts.iter().flat_map(|part| &part.draft.meanings);
     let mut keys: Vec<_> = kinds.flat_map(|kind| kind.needs.clone()).collect();
     keys.sort_unstable();
@@ -173,30 +174,31 @@ fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>> {
         return Ok(Vec::new());
     }
     let mut missing = keys.clone();
-    for Part { draft, things, .. } in parts.iter_mut() {
+    for Part { draft, objects, .. } in parts.iter_mut() {
         missing.retain(|key| draft.meanings.iter().all(|kind| !kind.gives.contains(key)));
-        for thing in things.iter().filter(|it| !it.is_wall && !it.labels().any(names::says_door)) {
+        for object in objects.iter().filter(|it| !it.is_wall && !it.labels().any(names::says_door))
+        {
             // Unless the object is itself a key, a lock property or a number does not count: a
             // chest may need that key, or hold that many coins.
-            let is_key = thing.labels().any(|label| names::has_word(label, "key"));
+            let is_key = object.labels().any(|label| names::has_word(label, "key"));
             let holds = |(name, value): &&(String, String)| {
                 is_key || !names::says_lock(name) && value.parse::<f64>().is_err()
             };
-            let values = thing.properties().filter(holds).map(|(_, value)| value.as_str());
-            let texts: Vec<_> = thing.labels().chain(values).collect();
+            let values = object.properties().filter(holds).map(|(_, value)| value.as_str());
+            let texts: Vec<_> = object.labels().chain(values).collect();
             let gives: Vec<_> =
                 keys.iter().filter(|key| texts.contains(&key.as_str())).cloned().collect();
-            if !gives.is_empty() && draft.is_walkable(thing.cell) {
+            if !gives.is_empty() && draft.is_walkable(object.cell) {
                 missing.retain(|key| !gives.contains(key));
-                draft.change([thing.cell], &|it| it.gives.extend_from_slice(&gives))?;
+                draft.change([object.cell], &|it| it.gives.extend_from_slice(&gives))?;
             }
         }
     }
-    keys.retain(|key| is_alone || !missing.contains(key));
+    keys.retain(|key| is_only_map || !missing.contains(key));
     for kind in parts.iter_mut().flat_map(|part| &mut part.draft.meanings) {
         kind.needs.retain(|key| keys.contains(key));
     }
-    let ungiven = if is_alone {
+    let ungiven = if is_only_map {
         "nothing in this level gives the keys"
     } else {
         "left open the doors whose keys no object gives"

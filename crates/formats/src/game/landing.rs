@@ -8,50 +8,50 @@ use bungalow_core::level::Landing;
 use super::catalog::{self, Catalog};
 use super::floor::{cells, distance, floor_near, steps_onto};
 use super::pattern::Captures;
-use super::rules::Test;
-use crate::import::{Door, Part, Target, Thing};
+use super::rules::FieldPattern;
+use crate::import::{Door, MapObject, Part, Target};
 
 /// Where a door leads: the index of a part and a cell in it, or else the [`Landing`] that says why
 /// there is no such cell.
-pub(super) type Lead = Result<(usize, Cell), Landing>;
+pub(super) type Destination = Result<(usize, Cell), Landing>;
 
 /// Finds where doors land.
 pub(super) struct Landings<'a> {
     parts: &'a [Part],
     catalog: &'a Catalog,
-    by_id: HashMap<&'a str, (usize, &'a Thing)>,
+    by_id: HashMap<&'a str, (usize, &'a MapObject)>,
 }
 
 impl<'a> Landings<'a> {
     pub(super) fn new(parts: &'a [Part], catalog: &'a Catalog) -> Self {
         let mut by_id = HashMap::new();
         for (index, part) in parts.iter().enumerate().filter(|(_, part)| part.has_unique_ids) {
-            by_id.extend(part.things.iter().map(|it| (it.id.as_str(), (index, it))));
+            by_id.extend(part.objects.iter().map(|it| (it.id.as_str(), (index, it))));
         }
         Self { parts, catalog, by_id }
     }
 
     /// For each part, where each of its doors leads.
-    pub(super) fn leads(&self) -> Vec<Vec<Lead>> {
+    pub(super) fn destinations(&self) -> Vec<Vec<Destination>> {
         let of_part = |(here, part): (usize, &Part)| {
-            part.doors.iter().map(|it| self.lead(here, it)).collect()
+            part.doors.iter().map(|it| self.destination(here, it)).collect()
         };
         self.parts.iter().enumerate().map(of_part).collect()
     }
 
-    /// The cell of `thing` that a door leads to. If the two are of one size, it is the cell that
+    /// The cell of `object` that a door leads to. If the two are of one size, it is the cell that
     /// corresponds to the middle of the door's floor.
-    fn across(&self, here: usize, door: &Door, thing: &Thing) -> Cell {
+    fn across(&self, here: usize, door: &Door, object: &MapObject) -> Cell {
         let part = &self.parts[here];
         let floor: Vec<_> =
             cells(part, door.area).filter(|&it| part.draft.is_walkable(it)).collect();
-        let middle = floor.get(floor.len() / 2).filter(|_| door.whole.size() == thing.area.size());
-        middle.map_or(thing.cell, |it| {
-            thing.area.first.offset(it.x - door.whole.first.x, it.y - door.whole.first.y)
+        let middle = floor.get(floor.len() / 2).filter(|_| door.whole.size() == object.area.size());
+        middle.map_or(object.cell, |it| {
+            object.area.first.offset(it.x - door.whole.first.x, it.y - door.whole.first.y)
         })
     }
 
-    fn lead(&self, here: usize, door: &Door) -> Lead {
+    fn destination(&self, here: usize, door: &Door) -> Destination {
         let to = match &door.map {
             None => here,
             Some(name) if let Some(to) = self.catalog.find(name, here) => to,
@@ -68,16 +68,17 @@ impl<'a> Landings<'a> {
                 (to, floor.unwrap_or(cell))
             }
             Target::Fields(fields) => {
-                let found = part.things.iter().filter(has_fields(fields, own_name));
-                let Some(thing) = found.min_by_key(|it| to == here && it.area == door.whole) else {
+                let found = part.objects.iter().filter(has_fields(fields, own_name));
+                let Some(object) = found.min_by_key(|it| to == here && it.area == door.whole)
+                else {
                     let values: Vec<_> = fields.iter().map(|it| it.1.as_str()).collect();
                     let wanted = values.join(" ").replace("{here}", own_name);
                     return Err(Landing::MissingTarget(to, wanted));
                 };
-                (to, landing_on(part, thing.area, self.across(here, door, thing)))
+                (to, landing_on(part, object.area, self.across(here, door, object)))
             }
             Target::Id(id) => match self.by_id.get(id.as_str()) {
-                Some(&(to, thing)) => (to, landing_on(&self.parts[to], thing.area, thing.cell)),
+                Some(&(to, object)) => (to, landing_on(&self.parts[to], object.area, object.cell)),
                 None if self.catalog.has_unread => return Err(Landing::Unknown),
                 None => return Err(Landing::MissingTarget(here, id.clone())),
             },
@@ -94,10 +95,11 @@ impl<'a> Landings<'a> {
         let is_outside = |cell| !part.draft.size.contains(cell);
         // In an engine, the world goes on beyond the tiles. If objects stand out there, a landing
         // there may be valid.
-        let is_beyond = |thing: &Thing| is_outside(thing.area.first) && is_outside(thing.area.last);
+        let is_beyond =
+            |object: &MapObject| is_outside(object.area.first) && is_outside(object.area.last);
         match is_outside(cell) {
             false => Ok((to, cell)),
-            true if part.is_gridless && part.things.iter().any(is_beyond) => Err(Landing::Unknown),
+            true if part.is_gridless && part.objects.iter().any(is_beyond) => Err(Landing::Unknown),
             true => Err(Landing::Outside(to, cell)),
         }
     }
@@ -105,12 +107,15 @@ impl<'a> Landings<'a> {
 
 /// A predicate for the objects that have all of `fields`. In a value, `{here}` must match the map
 /// named `here`.
-fn has_fields<'a>(fields: &'a [(String, String)], here: &'a str) -> impl Fn(&&Thing) -> bool + 'a {
-    let tests: Vec<_> = fields.iter().map(Test::new).collect();
-    move |thing| {
+fn has_fields<'a>(
+    fields: &'a [(String, String)],
+    here: &'a str,
+) -> impl Fn(&&MapObject) -> bool + 'a {
+    let tests: Vec<_> = fields.iter().map(FieldPattern::new).collect();
+    move |object| {
         let mut captures = Captures::new();
         tests.iter().all(|test| {
-            test.capture(thing, &mut captures)
+            test.capture(object, &mut captures)
                 && captures.get("here").is_none_or(|name| catalog::is_name_of(name, here))
         })
     }

@@ -9,10 +9,10 @@ use std::sync::{Mutex, PoisonError};
 use bungalow_core::grid::{Cells, Point, Size};
 use bungalow_core::level::{UnreadMap, listing, quoted, same_name};
 
-use super::find::{Entry, Maps, Origin};
+use super::find::{FoundMap, FoundMaps, MapSource};
 use super::world::World;
 use crate::files::{SideFiles, folder_of};
-use crate::import::{self, Content, Format, NO_WALLS, Part, Position, Scene, Thing};
+use crate::import::{self, Content, Format, MapObject, NO_WALLS, Part, Position, Scene};
 use crate::reading::Placement;
 use crate::{Problem, ReadOptions, Result};
 
@@ -22,7 +22,7 @@ enum Outcome {
     Read(Box<Part>),
     /// The scene was read, but could not be made into a map, usually because it is unclear what
     /// marks its walls.
-    InDoubt(Box<Scene>, Problem),
+    WallsUnclear(Box<Scene>, Problem),
     Failed(Problem),
 }
 
@@ -40,30 +40,30 @@ pub(super) fn too_large() -> Problem {
 /// Reads the entries, and returns their outcomes in order. Fails as soon as they have too many
 /// cells together.
 fn read_all(
-    entries: &[Entry<'_>],
+    entries: &[FoundMap<'_>],
     options: &ReadOptions,
     files: &SideFiles,
 ) -> Result<Vec<(Outcome, Paths)>> {
-    let is_alone = entries.len() == 1;
+    let is_only_map = entries.len() == 1;
     // How many maps have been read, and how many cells they have.
     let totals = Mutex::new((0, 0));
     let tell = |done| options.progress.iter().for_each(|tell| tell(done, entries.len()));
-    let read = |entry: &Entry<'_>| {
+    let read = |entry: &FoundMap<'_>| {
         let mut files = files.for_map(&entry.path);
-        let outcome = read_one(entry, options, &mut files, is_alone);
+        let outcome = read_one(entry, options, &mut files, is_only_map);
         let paths = Paths { own: files.own_path(), inner: files.paths };
         let (done, cells) = &mut *totals.lock().unwrap_or_else(PoisonError::into_inner);
         *done += 1;
         *cells += outcome.cells();
         tell(*done);
-        if *cells > Size::MAX * Size::MAX && !is_alone {
+        if *cells > Size::MAX * Size::MAX && !is_only_map {
             return Err(too_large());
         }
         Ok((outcome, paths))
     };
     tell(0);
     #[cfg(feature = "parallel")]
-    if !is_alone {
+    if !is_only_map {
         use rayon::prelude::*;
         return entries.par_iter().map(read).collect();
     }
@@ -74,24 +74,24 @@ impl Outcome {
     fn cells(&self) -> usize {
         match self {
             Self::Read(part) => part.draft.size.area(),
-            Self::InDoubt(scene, _) => scene.area(),
+            Self::WallsUnclear(scene, _) => scene.area(),
             Self::NoMap | Self::Failed(_) => 0,
         }
     }
 }
 
 fn read_one(
-    entry: &Entry<'_>,
+    entry: &FoundMap<'_>,
     options: &ReadOptions,
     files: &mut SideFiles,
-    is_alone: bool,
+    is_only_map: bool,
 ) -> Outcome {
     match content(entry, options, files) {
         Ok(None) => Outcome::NoMap,
         Ok(Some(Content::Part(part))) => Outcome::Read(part),
-        Ok(Some(Content::Scene(scene))) => match import::make(&scene, options, is_alone) {
+        Ok(Some(Content::Scene(scene))) => match import::make(&scene, options, is_only_map) {
             Ok(part) => Outcome::Read(Box::new(part)),
-            Err(problem) => Outcome::InDoubt(Box::new(scene), problem),
+            Err(problem) => Outcome::WallsUnclear(Box::new(scene), problem),
         },
         Err(problem) => Outcome::Failed(problem),
     }
@@ -99,16 +99,16 @@ fn read_one(
 
 /// What an entry holds, unless it turns out to be no map.
 fn content(
-    entry: &Entry<'_>,
+    entry: &FoundMap<'_>,
     options: &ReadOptions,
     files: &mut SideFiles,
 ) -> Result<Option<Content>> {
-    match &entry.origin {
-        Origin::Text(format, text) => return format.read(text, options, files).map(Some),
-        Origin::Level(project, index) => {
+    match &entry.source {
+        MapSource::Text(format, text) => return format.read(text, options, files).map(Some),
+        MapSource::Level(project, index) => {
             return Ok(Some(Content::Scene(project.read(*index, options, files)?)));
         }
-        Origin::File | Origin::AnyScene => {}
+        MapSource::File | MapSource::AnyScene => {}
     }
     let bytes =
         files.bytes(&entry.path)?.ok_or_else(|| Problem::new("there is no such file", ""))?;
@@ -117,7 +117,7 @@ fn content(
     let unknown =
         || Problem::new("this is no map of Tiled, LDtk, Godot, GameMaker or RPG Maker", "");
     match Format::of(text).and_then(|it| it.ok_or_else(unknown)?.read(text, options, files)) {
-        content if matches!(entry.origin, Origin::File) => content.map(Some),
+        content if matches!(entry.source, MapSource::File) => content.map(Some),
         Ok(Content::Scene(scene)) if scene.has_tiles() => Ok(Some(Content::Scene(scene))),
         Err(problem) if has_painted_tiles(text) => Err(problem),
         _ => Ok(None),
@@ -153,7 +153,7 @@ impl Loaded {
 }
 
 pub(super) fn load(
-    mut maps: Maps<'_>,
+    mut maps: FoundMaps<'_>,
     options: &ReadOptions,
     files: &mut SideFiles,
 ) -> Result<Loaded> {
@@ -163,7 +163,7 @@ pub(super) fn load(
     }
     let worlds = maps.worlds(files)?;
     let count = maps.entries.len();
-    let mut loader = Loader { is_alone: count == 1, ..Loader::default() };
+    let mut loader = Loader { is_only_map: count == 1, ..Loader::default() };
     for (entry, (outcome, paths)) in
         maps.entries.iter().zip(read_all(&maps.entries, options, files)?)
     {
@@ -176,15 +176,15 @@ pub(super) fn load(
     if count > 1 {
         let kinds: HashSet<_> =
             maps.entries.iter().map(|it| (folder_of(&it.path), it.path.extension())).collect();
-        let beside = kinds.into_iter().flat_map(|(folder, ending)| {
-            files.list(folder).into_iter().filter(move |path| path.extension() == ending)
+        let beside = kinds.into_iter().flat_map(|(folder, extension)| {
+            files.list(folder).into_iter().filter(move |path| path.extension() == extension)
         });
         game.others.extend(beside);
     }
     Ok(game)
 }
 
-fn picked(entries: &[Entry<'_>], wanted: &str) -> Result<usize> {
+fn picked(entries: &[FoundMap<'_>], wanted: &str) -> Result<usize> {
     let by_name = entries.iter().position(|entry| same_name(&entry.name, wanted));
     by_name.or(wanted.parse().ok()).filter(|&index| index < entries.len()).ok_or_else(|| {
         let names = listing(entries.iter().map(|entry| entry.name.as_str()));
@@ -197,40 +197,40 @@ fn picked(entries: &[Entry<'_>], wanted: &str) -> Result<usize> {
 
 #[derive(Default)]
 struct Loader<'a> {
-    is_alone: bool,
+    is_only_map: bool,
     loaded: Loaded,
     /// The maps whose own content did not settle what marks their walls.
-    in_doubt: Vec<(&'a Entry<'a>, Scene, Problem)>,
-    failed: Vec<(&'a Entry<'a>, Problem)>,
+    unclear: Vec<(&'a FoundMap<'a>, Scene, Problem)>,
+    failed: Vec<(&'a FoundMap<'a>, Problem)>,
     /// The scenes of a Godot project that have tiles.
     scenes: HashMap<&'a Path, Paths>,
 }
 
 impl<'a> Loader<'a> {
-    fn take(&mut self, entry: &'a Entry<'a>, outcome: Outcome, mut paths: Paths) {
-        let is_map = matches!(outcome, Outcome::Read(_) | Outcome::InDoubt(..));
-        if is_map && matches!(entry.origin, Origin::AnyScene) {
+    fn take(&mut self, entry: &'a FoundMap<'a>, outcome: Outcome, mut paths: Paths) {
+        let is_map = matches!(outcome, Outcome::Read(_) | Outcome::WallsUnclear(..));
+        if is_map && matches!(entry.source, MapSource::AnyScene) {
             paths.inner.retain(|path| *path != entry.path);
             self.scenes.insert(&entry.path, paths);
         }
         match outcome {
             Outcome::NoMap => self.loaded.others.push(entry.path.clone()),
             Outcome::Read(part) => self.keep(entry, *part),
-            Outcome::InDoubt(scene, problem) => self.in_doubt.push((entry, *scene, problem)),
+            Outcome::WallsUnclear(scene, problem) => self.unclear.push((entry, *scene, problem)),
             Outcome::Failed(problem) => self.failed.push((entry, problem)),
         }
     }
 
-    fn keep(&mut self, entry: &Entry<'_>, part: Part) {
+    fn keep(&mut self, entry: &FoundMap<'_>, part: Part) {
         self.loaded.parts.push(Part { name: entry.name.clone(), path: entry.path.clone(), ..part });
     }
 
     /// Turns a problem of one map into one of the whole game, naming the map where that is needed.
-    fn blame(&self, entry: &Entry<'_>, problem: Problem) -> Problem {
-        match entry.origin {
-            Origin::Text(..) => problem,
-            Origin::Level(..) if self.is_alone => problem,
-            Origin::Level(..) => problem.in_file(&entry.name),
+    fn as_game_problem(&self, entry: &FoundMap<'_>, problem: Problem) -> Problem {
+        match entry.source {
+            MapSource::Text(..) => problem,
+            MapSource::Level(..) if self.is_only_map => problem,
+            MapSource::Level(..) => problem.in_file(&entry.name),
             _ => problem.in_file(&entry.path.to_string_lossy()),
         }
     }
@@ -241,29 +241,29 @@ impl<'a> Loader<'a> {
         /// The most unclear maps for each clear one. Menus and cutscenes have no walls, and may
         /// well outnumber the rest. A higher ratio means that the game marks its walls in a way
         /// that is not recognised.
-        const IN_DOUBT_FOR_EACH_PLAIN: usize = 3;
-        let plain = self.loaded.parts.iter().filter_map(|part| part.walls.as_ref());
-        let names: HashSet<_> = plain.clone().flatten().cloned().collect();
-        let plain = plain.count();
+        const MAX_UNCLEAR_PER_CLEAR: usize = 3;
+        let clear = self.loaded.parts.iter().filter_map(|part| part.walls.as_ref());
+        let names: HashSet<_> = clear.clone().flatten().cloned().collect();
+        let clear = clear.count();
         let is_missing = |given: &&String| {
             *given != NO_WALLS && !names.iter().any(|name| same_name(name, given))
         };
-        if plain > 0
+        if clear > 0
             && let Some(name) = options.walls.iter().find(is_missing)
         {
             let message = format!("in no map is anything named {}", quoted(name));
             let help = "leave it out of --walls or `walls` to see the choices";
             return Err(Problem::new(message, help));
         }
-        let mut in_doubt = std::mem::take(&mut self.in_doubt);
-        if in_doubt.len() > IN_DOUBT_FOR_EACH_PLAIN * plain {
-            let has_choices = in_doubt.iter().position(|it| !it.2.wall_choices().is_empty());
-            let (entry, _, problem) = in_doubt.swap_remove(has_choices.unwrap_or(0));
-            return Err(self.blame(entry, problem));
+        let mut unclear = std::mem::take(&mut self.unclear);
+        if unclear.len() > MAX_UNCLEAR_PER_CLEAR * clear {
+            let has_choices = unclear.iter().position(|it| !it.2.wall_choices().is_empty());
+            let (entry, _, problem) = unclear.swap_remove(has_choices.unwrap_or(0));
+            return Err(self.as_game_problem(entry, problem));
         }
         let options = ReadOptions { walls: names.into_iter().collect(), ..options.clone() };
         let mut settled = Vec::new();
-        for (entry, scene, _) in in_doubt {
+        for (entry, scene, _) in unclear {
             match import::make(&scene, &options, false) {
                 Ok(part) => {
                     settled.push(entry.name.as_str());
@@ -281,10 +281,11 @@ impl<'a> Loader<'a> {
 
     fn finish(mut self) -> Result<Loaded> {
         self.drop_nested_scenes();
-        self.drop_other_boards();
+        self.drop_other_cell_shapes();
         if self.loaded.parts.is_empty() {
             let none = || Problem::new("there is no map with tiles", "open a map's own file");
-            let first = self.failed.first().map(|(entry, it)| self.blame(entry, it.clone()));
+            let first =
+                self.failed.first().map(|(entry, it)| self.as_game_problem(entry, it.clone()));
             return Err(first.unwrap_or_else(none));
         }
         for (entry, problem) in self.failed {
@@ -302,7 +303,7 @@ impl<'a> Loader<'a> {
 
     /// Sets aside each map whose cells are not of the commonest shape, since a level has only one
     /// shape of cell.
-    fn drop_other_boards(&mut self) {
+    fn drop_other_cell_shapes(&mut self) {
         let parts = &mut self.loaded.parts;
         let cells = |it: &Part| it.draft.settings.geometry.cells();
         let count = |shape: &&Cells| parts.iter().filter(|part| cells(part) == **shape).count();
@@ -320,8 +321,8 @@ impl<'a> Loader<'a> {
     /// kept, unless a door leads to the inner and none to the outer, as when a game's main scene
     /// wraps its first level.
     fn drop_nested_scenes(&mut self) {
-        let things = self.loaded.parts.iter().flat_map(|part| &part.things);
-        let values = things.flat_map(Thing::properties).map(|(_, value)| value);
+        let objects = self.loaded.parts.iter().flat_map(|part| &part.objects);
+        let values = objects.flat_map(MapObject::properties).map(|(_, value)| value);
         let targets: HashSet<_> =
             values.filter_map(|it| Some(it.strip_prefix("res://")?.to_owned())).collect();
         let is_target = |full: &Path| targets.iter().any(|target| full.ends_with(target));
@@ -359,7 +360,12 @@ fn place_in_worlds(parts: &mut [Part], worlds: &[World], files: &SideFiles) {
             let [columns, rows] = [cells.width(), cells.height()].map(f64::from);
             let corner = *at + origin;
             let size = Point::new(columns * tile_size.x, rows * tile_size.y);
-            part.positions.push(Position { plane: (number, 0), corner, size, may_be_layout: true });
+            part.positions.push(Position {
+                plane: (number, 0),
+                corner,
+                size,
+                may_be_editor_only: true,
+            });
         }
     }
 }

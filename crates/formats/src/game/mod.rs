@@ -29,7 +29,7 @@ use std::sync::Arc;
 
 use bungalow_core::level::Fault;
 
-use self::find::Maps;
+use self::find::FoundMaps;
 use crate::ReadOptions;
 use crate::error::Problems;
 use crate::files::{SideFiles, folder_of};
@@ -47,7 +47,7 @@ pub(super) fn read_file(
     options: &ReadOptions,
     files: &mut SideFiles,
 ) -> Result<Reading, Problems> {
-    let mut maps = Maps::default();
+    let mut maps = FoundMaps::default();
     maps.add_text(options.path.as_deref().unwrap_or("map".as_ref()), format, text, files)?;
     read(maps, &Overlay::read("")?, Some(format.title()), options, files)
 }
@@ -58,7 +58,7 @@ pub(super) fn read_folder(
     options: &ReadOptions,
     files: &mut SideFiles,
 ) -> Result<Reading, Problems> {
-    let mut maps = Maps::default();
+    let mut maps = FoundMaps::default();
     maps.add_named(folder, ".", files)?;
     read(maps, &Overlay::read("")?, Some("a game's folder"), options, files)
 }
@@ -70,7 +70,7 @@ pub(super) fn read_settings(
     files: &mut SideFiles,
 ) -> Result<Reading, Problems> {
     let overlay = Overlay::read(text)?;
-    let mut maps = Maps::default();
+    let mut maps = FoundMaps::default();
     let source = &overlay.source;
     let folder = given.path.as_deref().map_or("".as_ref(), folder_of);
     for (index, name) in source.maps.iter().enumerate() {
@@ -100,7 +100,7 @@ pub(super) fn read_settings(
 /// Makes a level of some maps. `what` is the kind of file that was opened, as in "a Tiled map", or
 /// `None` for a settings file, which can be saved.
 fn read(
-    maps: Maps<'_>,
+    maps: FoundMaps<'_>,
     overlay: &Overlay<'_>,
     what: Option<&'static str>,
     options: &ReadOptions,
@@ -118,5 +118,5 @@ fn read(
     };
     let (base, notes) = join::join(loaded, overlay, options)?;
     let level = overlay.level(&base, options.rules)?;
-    Ok(Reading { level, notes, only_read: what, placement, base: Some(Arc::new(base)), used })
+    Ok(Reading { level, notes, read_only_kind: what, placement, base: Some(Arc::new(base)), used })
 }

@@ -5,63 +5,63 @@ use bungalow_core::level::{Fault, did_you_mean, listing};
 
 use super::catalog::Catalog;
 use super::pattern::{Captures, Pattern};
-use crate::import::{CLASS, Door, Part, Target, Thing, names};
+use crate::import::{CLASS, Door, MapObject, Part, Target, names};
 use crate::reading::Units;
 use crate::text::WarpRule;
 
 /// Patterns for a key and a value, which one of an object's fields must match.
-pub(super) struct Test {
+pub(super) struct FieldPattern {
     key: Pattern,
     value: Pattern,
 }
 
-impl Test {
+impl FieldPattern {
     pub(super) fn new((key, value): &(String, String)) -> Self {
         Self { key: Pattern::of_name(key), value: Pattern::of_value(value) }
     }
 
     /// The value of the last field that matches. The last is taken because, of a script's numbered
     /// commands, it runs last.
-    fn find<'a>(&self, thing: &'a Thing) -> Option<&'a str> {
-        let mut fields = thing.fields.iter().rev();
+    fn find<'a>(&self, object: &'a MapObject) -> Option<&'a str> {
+        let mut fields = object.fields.iter().rev();
         Some(&fields.find(|(key, value)| self.key.is_match(key) && self.value.is_match(value))?.1)
     }
 
     /// Whether an object has a matching field. If so, its captures are added to `captures`.
-    pub(super) fn capture<'a>(&self, thing: &'a Thing, captures: &mut Captures<'a>) -> bool {
-        self.find(thing).inspect(|value| self.value.capture(value, captures)).is_some()
+    pub(super) fn capture<'a>(&self, object: &'a MapObject, captures: &mut Captures<'a>) -> bool {
+        self.find(object).inspect(|value| self.value.capture(value, captures)).is_some()
     }
 }
 
 struct Rule<'a> {
     written: &'a WarpRule,
-    matching: Vec<Test>,
-    unless: Vec<Test>,
+    matching: Vec<FieldPattern>,
+    unless: Vec<FieldPattern>,
 }
 
 impl<'a> Rule<'a> {
     fn new(written: &'a WarpRule) -> Self {
-        let tests = |fields: &[_]| fields.iter().map(Test::new).collect();
+        let tests = |fields: &[_]| fields.iter().map(FieldPattern::new).collect();
         Self { written, matching: tests(&written.matching), unless: tests(&written.unless) }
     }
 
     /// Whether an object would match if the properties that give its landing were not required.
-    fn nearly_matches(&self, thing: &Thing) -> bool {
-        let names_map = |test: &Test| test.value.text.contains("{map}");
-        let is_landing = |test: &Test| test.value.text.contains('{') && !names_map(test);
+    fn nearly_matches(&self, object: &MapObject) -> bool {
+        let names_map = |test: &FieldPattern| test.value.text.contains("{map}");
+        let is_landing = |test: &FieldPattern| test.value.text.contains('{') && !names_map(test);
         self.matching.iter().any(names_map)
-            && self.matching.iter().all(|test| is_landing(test) || test.find(thing).is_some())
-            && !self.is_excepted(thing)
+            && self.matching.iter().all(|test| is_landing(test) || test.find(object).is_some())
+            && !self.is_excepted(object)
     }
 
-    fn is_excepted(&self, thing: &Thing) -> bool {
-        self.unless.iter().any(|test| test.find(thing).is_some())
+    fn is_excepted(&self, object: &MapObject) -> bool {
+        self.unless.iter().any(|test| test.find(object).is_some())
     }
 
-    fn door(&self, thing: &Thing) -> Option<Door> {
+    fn door(&self, object: &MapObject) -> Option<Door> {
         let mut captures = Captures::new();
-        if !self.matching.iter().all(|test| test.capture(thing, &mut captures))
-            || self.is_excepted(thing)
+        if !self.matching.iter().all(|test| test.capture(object, &mut captures))
+            || self.is_excepted(object)
         {
             return None;
         }
@@ -80,7 +80,7 @@ impl<'a> Rule<'a> {
             None if map.is_some() => Target::Back,
             None => Target::Unknown,
         };
-        Some(Door { is_passable: *is_passable, ..Door::of(thing, map, target) })
+        Some(Door { is_passable: *is_passable, ..Door::of(object, map, target) })
     }
 }
 
@@ -89,10 +89,10 @@ impl<'a> Rule<'a> {
 pub(super) fn apply(written: &[WarpRule], parts: &mut [Part]) -> Vec<Fault> {
     let (rules, mut is_used): (Vec<_>, _) =
         (written.iter().map(Rule::new).collect(), vec![false; written.len()]);
-    for Part { things, doors, .. } in &mut *parts {
-        for thing in things {
+    for Part { objects, doors, .. } in &mut *parts {
+        for object in objects {
             let found =
-                rules.iter().enumerate().find_map(|(index, it)| Some((index, it.door(thing)?)));
+                rules.iter().enumerate().find_map(|(index, it)| Some((index, it.door(object)?)));
             if let Some((index, door)) = found {
                 is_used[index] = true;
                 doors.push(door);
@@ -107,13 +107,14 @@ pub(super) fn apply(written: &[WarpRule], parts: &mut [Part]) -> Vec<Fault> {
 }
 
 fn why_unused(rule: &Rule<'_>, parts: &[Part]) -> String {
-    let things = || parts.iter().flat_map(|part| &part.things);
-    let never_passed = rule.matching.iter().find(|test| things().all(|it| test.find(it).is_none()));
-    let Some(Test { key: pattern, .. }) = never_passed else {
+    let objects = || parts.iter().flat_map(|part| &part.objects);
+    let never_passed =
+        rule.matching.iter().find(|test| objects().all(|it| test.find(it).is_none()));
+    let Some(FieldPattern { key: pattern, .. }) = never_passed else {
         return "no object has all that it asks for, or a rule above it takes them".to_owned();
     };
     let key = &pattern.text;
-    let fields = || things().flat_map(|thing| &thing.fields);
+    let fields = || objects().flat_map(|object| &object.fields);
     if let Some((_, value)) = fields().find(|field| pattern.is_match(&field.0)) {
         return format!("no `{key}` has such a value; one is \"{value}\"");
     }
@@ -127,14 +128,14 @@ fn why_unused(rule: &Rule<'_>, parts: &[Part]) -> String {
 /// rule asks for.
 pub(super) fn near_misses(written: &[WarpRule], parts: &[Part]) -> Option<String> {
     let rules: Vec<_> = written.iter().map(Rule::new).collect();
-    let is_missed = |thing: &&Thing| {
-        rules.iter().any(|rule| rule.matching.len() > 1 && rule.nearly_matches(thing))
-            && rules.iter().all(|rule| rule.door(thing).is_none())
+    let is_missed = |object: &&MapObject| {
+        rules.iter().any(|rule| rule.matching.len() > 1 && rule.nearly_matches(object))
+            && rules.iter().all(|rule| rule.door(object).is_none())
     };
     let mut names = Vec::new();
-    for Part { name, things, .. } in parts {
+    for Part { name, objects, .. } in parts {
         let labels =
-            things.iter().filter(is_missed).map(|it| it.labels().next().unwrap_or("object"));
+            objects.iter().filter(is_missed).map(|it| it.labels().next().unwrap_or("object"));
         names.extend(labels.map(|label| format!("{name}:{label}")));
     }
     let about =
@@ -159,7 +160,7 @@ pub(super) fn apply_usual(parts: &mut [Part], catalog: &Catalog) -> Option<Strin
 pub(super) fn guess_units(written: &WarpRule, parts: &[Part], catalog: &Catalog) -> Option<Units> {
     let (rule, mut balance) = (Rule::new(written), None);
     for (here, part) in parts.iter().enumerate() {
-        for door in part.things.iter().filter_map(|thing| rule.door(thing)) {
+        for door in part.objects.iter().filter_map(|object| rule.door(object)) {
             let balance = balance.get_or_insert(0);
             if let (Target::Position { at, .. }, Some(to)) =
                 (door.target, door.map.and_then(|it| catalog.find(&it, here)))
@@ -176,17 +177,18 @@ pub(super) fn guess_units(written: &WarpRule, parts: &[Part], catalog: &Catalog)
 /// another map. A door that refers to another door in its own map counts too. A teleporter within a
 /// map is a portal already.
 pub(super) fn follow_references(part: &mut Part) {
-    let is_door =
-        |thing: &Thing| thing.values(CLASS).any(|it| names::has_word(it, "door doorway entrance"));
-    let is_portal = |thing: &Thing| thing.values(CLASS).any(names::says_portal);
+    let is_door = |object: &MapObject| {
+        object.values(CLASS).any(|it| names::has_word(it, "door doorway entrance"))
+    };
+    let is_portal = |object: &MapObject| object.values(CLASS).any(names::says_portal);
     if !part.has_unique_ids {
         return;
     }
-    for thing in part.things.iter().filter(|it| is_door(it) || is_portal(it)) {
-        for id in &thing.references {
-            let here = part.things.iter().find(|other| other.id == *id);
-            if here.is_none_or(|other| !is_portal(thing) && is_door(other)) {
-                part.doors.push(Door::of(thing, None, Target::Id(id.clone())));
+    for object in part.objects.iter().filter(|it| is_door(it) || is_portal(it)) {
+        for id in &object.references {
+            let here = part.objects.iter().find(|other| other.id == *id);
+            if here.is_none_or(|other| !is_portal(object) && is_door(other)) {
+                part.doors.push(Door::of(object, None, Target::Id(id.clone())));
             }
         }
     }

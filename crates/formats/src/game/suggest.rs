@@ -8,20 +8,20 @@ use regex_lite::Regex;
 use super::catalog::Catalog;
 use super::rules;
 use crate::format_value;
-use crate::import::{LAYER, NAME, Part, Thing, names};
+use crate::import::{LAYER, MapObject, NAME, Part, names};
 use crate::reading::Units;
 use crate::text::WarpRule;
 
 /// An object that names a map, and that map.
-type Example<'a> = (&'a Thing, &'a Part);
+type Example<'a> = (&'a MapObject, &'a Part);
 
 /// A note with the rule that would match most objects.
 pub(super) fn rule(parts: &[Part], catalog: &Catalog) -> Option<String> {
     let numbers = Regex::new(r"^([,;: ]+)-?[\d.]+([,;: ]+)-?[\d.]+").ok()?;
     let mut shapes = BTreeMap::<_, Vec<Example<'_>>>::new();
     for (here, part) in parts.iter().enumerate() {
-        for thing in &part.things {
-            for (key, value) in thing.fields.iter().filter(|field| field.0 != LAYER) {
+        for object in &part.objects {
+            for (key, value) in object.fields.iter().filter(|field| field.0 != LAYER) {
                 let Some((before, to, after)) =
                     named_map(value, |it| catalog.find(it, here).filter(|&to| to != here))
                 else {
@@ -35,7 +35,7 @@ pub(super) fn rule(parts: &[Part], catalog: &Catalog) -> Option<String> {
                 let bare = key.trim_end_matches(|it: char| it.is_ascii_digit());
                 let key = if bare.len() < key.len() { format!("{bare}*") } else { key.clone() };
                 let field = (key, format!("{before}{{map}}{after}"));
-                shapes.entry(field).or_default().push((thing, &parts[to]));
+                shapes.entry(field).or_default().push((object, &parts[to]));
             }
         }
     }
@@ -65,8 +65,8 @@ pub(super) fn rule(parts: &[Part], catalog: &Catalog) -> Option<String> {
 /// after it.
 fn named_map(text: &str, find: impl Fn(&str) -> Option<usize>) -> Option<(&str, usize, &str)> {
     /// A map's name that comes later than this is in a sentence, and not in a command.
-    const MOST_WORDS: usize = 8;
-    let words = text.split([' ', ',', ';', '#', '|', '(', ')', '"']).take(MOST_WORDS);
+    const MAX_WORDS: usize = 8;
+    let words = text.split([' ', ',', ';', '#', '|', '(', ')', '"']).take(MAX_WORDS);
     [text].into_iter().chain(words).filter(|word| word.parse::<f64>().is_err()).find_map(|word| {
         let (map, (before, after)) = (find(word)?, text.split_once(word)?);
         Some((before, map, after))
@@ -77,8 +77,8 @@ fn named_map(text: &str, find: impl Fn(&str) -> Option<usize>) -> Option<(&str, 
 fn add_landing(rule: &mut WarpRule, examples: &[Example<'_>]) {
     let commonest = |test: &dyn Fn(&str, &str, &Part) -> bool| {
         let mut counts = BTreeMap::<_, usize>::new();
-        for (thing, to) in examples {
-            for (key, _) in thing.properties().filter(|(key, value)| test(key, value, to)) {
+        for (object, to) in examples {
+            for (key, _) in object.properties().filter(|(key, value)| test(key, value, to)) {
                 *counts.entry(key).or_default() += 1;
             }
         }
@@ -95,7 +95,7 @@ fn add_landing(rule: &mut WarpRule, examples: &[Example<'_>]) {
     };
     let is_name = |_: &str, value: &str, to: &Part| {
         !value.is_empty()
-            && to.things.iter().any(|thing| thing.values(NAME).any(|name| name == value))
+            && to.objects.iter().any(|object| object.values(NAME).any(|name| name == value))
     };
     let by_name = vec![(NAME.to_owned(), "{spot}".to_owned())];
     if rule.matching[0].1.contains("{spot}") {

@@ -8,15 +8,15 @@ use bungalow_core::level::{Landing, Map, Warp, printable};
 
 use super::catalog::Catalog;
 use super::floor::{cells, distance, floor_near, squeezes_onto, steps_onto};
-use super::landing::{Landings, Lead};
-use crate::import::{Door, Entries, Part, Target};
+use super::landing::{Destination, Landings};
+use crate::import::{Door, EntryCells, Part, Target};
 use crate::{Problem, Result};
 
 /// The most cells that all doors may cover together. A small file can have many the size of its map.
-const MOST_COVERED: usize = 16 << 20;
+const MAX_COVERED: usize = 16 << 20;
 
 /// Resolves the doors of all parts into warps. `parts` and `maps` are in the same order, and each
-/// start is a part's index and a cell in it. If `is_alone`, only the doors that lead within the one
+/// start is a part's index and a cell in it. If `is_only_map`, only the doors that lead within the one
 /// map are kept.
 pub(super) fn resolve(
     parts: &mut [Part],
@@ -24,36 +24,36 @@ pub(super) fn resolve(
     catalog: &Catalog,
     starts: &[(usize, Cell)],
     diagonals: Diagonals,
-    is_alone: bool,
+    is_only_map: bool,
 ) -> Result<Vec<Warp>> {
     let mut covered =
         parts.iter().flat_map(|part| part.doors.iter().flat_map(|door| cells(part, door.area)));
-    if covered.nth(MOST_COVERED).is_some() {
+    if covered.nth(MAX_COVERED).is_some() {
         let message = "the warps cover more cells than the limit of 16,777,216";
         return Err(Problem::new(message, "make the rule match fewer objects"));
     }
     parts.iter_mut().for_each(split_at_walls);
-    let mut leads = Landings::new(parts, catalog).leads();
-    excuse_doors(parts, &mut leads);
+    let mut destinations = Landings::new(parts, catalog).destinations();
+    ignore_unusable_doors(parts, &mut destinations);
     let mut arrivals = vec![BTreeSet::new(); parts.len()];
-    for &(part, cell) in leads.iter().flatten().flatten().chain(starts) {
+    for &(part, cell) in destinations.iter().flatten().flatten().chain(starts) {
         arrivals[part].insert(cell);
     }
     let is_scripted = |&(to, cell): &(usize, Cell)| {
         parts[to].is_scripted || script_areas(&parts[to]).any(|it| it.area.contains(cell))
     };
     let scripted: HashSet<_> =
-        leads.iter().flatten().flatten().copied().filter(is_scripted).collect();
+        destinations.iter().flatten().flatten().copied().filter(is_scripted).collect();
     let mut warps = Vec::new();
-    for (index, (part, leads)) in parts.iter_mut().zip(leads).enumerate() {
-        let is_kept = |(_, lead): &(Door, Lead)| {
-            !is_alone || matches!(lead, Ok(_) | Err(Landing::Outside(..)))
+    for (index, (part, destinations)) in parts.iter_mut().zip(destinations).enumerate() {
+        let is_kept = |(_, destination): &(Door, Destination)| {
+            !is_only_map || matches!(destination, Ok(_) | Err(Landing::Outside(..)))
         };
         let doors: Vec<_> =
-            std::mem::take(&mut part.doors).into_iter().zip(leads).filter(is_kept).collect();
+            std::mem::take(&mut part.doors).into_iter().zip(destinations).filter(is_kept).collect();
         // A cutscene's map has no floor, and yet the player passes through it, so its arrival cells
         // are made standable.
-        if doors.iter().any(|(door, _)| matches!(door.entries, Entries::Arrivals)) {
+        if doors.iter().any(|(door, _)| matches!(door.entries, EntryCells::Arrivals)) {
             for &cell in &arrivals[index] {
                 if !part.draft.is_walkable(cell) {
                     part.draft.isolate(cell)?;
@@ -64,7 +64,7 @@ pub(super) fn resolve(
             .iter()
             .map(|(door, _)| entries(part, door, &arrivals[index], diagonals))
             .collect();
-        for ((door, lead), entries) in doors.into_iter().zip(entries) {
+        for ((door, destination), entries) in doors.into_iter().zip(entries) {
             if !door.is_passable && !is_locked(part, &door) {
                 close(part, &door, &entries)?;
             }
@@ -76,13 +76,14 @@ pub(super) fn resolve(
                 is_continuation: door.is_continuation,
                 entries: entries.into_iter().map(in_level).collect(),
                 is_landing_scripted: door.forced_move.is_some()
-                    || lead.as_ref().is_ok_and(|to| scripted.contains(to)),
-                landing: match lead {
+                    || destination.as_ref().is_ok_and(|to| scripted.contains(to)),
+                landing: match destination {
                     Ok((to, cell)) => Landing::At(maps[to].in_level(cell)),
                     Err(broken) => broken,
                 },
                 // A map that nothing leads to is often a store of events to copy.
-                must_be_entered: door.must_be_entered && (is_alone || !arrivals[index].is_empty()),
+                must_be_entered: door.must_be_entered
+                    && (is_only_map || !arrivals[index].is_empty()),
             });
         }
     }
@@ -123,11 +124,11 @@ fn script_areas(part: &Part) -> impl Iterator<Item = &Door> {
 /// reported. That applies to a door inside a script's area. It also applies to a door in a wall, if
 /// nearly all the game's doors are on floor: such a game does not trigger doors by bumping, so the
 /// door is left over or is opened by a script.
-fn excuse_doors(parts: &[Part], leads: &mut [Vec<Lead>]) {
+fn ignore_unusable_doors(parts: &[Part], destinations: &mut [Vec<Destination>]) {
     /// Doors in walls count as rare if at most one door in this many is in a wall.
     const RARE: usize = 5;
     let is_walled = |part: &Part, door: &Door| {
-        matches!(door.entries, Entries::Beside)
+        matches!(door.entries, EntryCells::Beside)
             && cells(part, door.area)
                 .all(|it| part.draft.size.contains(it) && !part.draft.is_walkable(it))
     };
@@ -135,13 +136,14 @@ fn excuse_doors(parts: &[Part], leads: &mut [Vec<Lead>]) {
     let are_walled_rare =
         RARE * doors().filter(|(part, door)| is_walled(part, door)).count() <= doors().count();
     let is_guarded = |part: &Part, door: &Door| {
-        matches!(door.entries, Entries::Beside)
+        matches!(door.entries, EntryCells::Beside)
             && script_areas(part).any(|it| door.area.within(it.area) == door.area)
     };
-    for ((part, door), lead) in doors().zip(leads.iter_mut().flatten()) {
-        let is_sound = lead.as_ref().is_ok_and(|&(to, cell)| parts[to].draft.is_walkable(cell));
+    for ((part, door), destination) in doors().zip(destinations.iter_mut().flatten()) {
+        let is_sound =
+            destination.as_ref().is_ok_and(|&(to, cell)| parts[to].draft.is_walkable(cell));
         if !is_sound && (are_walled_rare && is_walled(part, door) || is_guarded(part, door)) {
-            *lead = Err(Landing::Unknown);
+            *destination = Err(Landing::Unknown);
         }
     }
 }
@@ -160,10 +162,10 @@ fn is_locked(part: &Part, door: &Door) -> bool {
 fn entries(part: &Part, door: &Door, arrivals: &BTreeSet<Cell>, diagonals: Diagonals) -> Vec<Cell> {
     let floor = || cells(part, door.area).filter(|&cell| part.draft.is_walkable(cell));
     match &door.entries {
-        Entries::These(cells) => cells.clone(),
-        Entries::Arrivals => arrivals.iter().copied().collect(),
-        Entries::Beside if is_locked(part, door) => floor().collect(),
-        Entries::Beside => {
+        EntryCells::Listed(cells) => cells.clone(),
+        EntryCells::Arrivals => arrivals.iter().copied().collect(),
+        EntryCells::Beside if is_locked(part, door) => floor().collect(),
+        EntryCells::Beside => {
             // The door's own cells count too in two cases: a player who lands on a wide door can
             // step onto the rest of it, and a script's area may be the whole map.
             let is_wide = door.area.first != door.area.last;

@@ -7,7 +7,7 @@ use bungalow_core::grid::{self, Cell, Kind};
 use bungalow_core::level::{Meaning, printable, same_name};
 
 use super::names::{self, Bar, Evidence};
-use super::raster::{Mask, RIM, Raster};
+use super::raster::{MIN_OVERLAP, Mask, Raster};
 use super::scene::{Layer, Object, Properties, Scene, Tile};
 use super::shape::{Shape, Transform};
 use crate::{ReadOptions, Result};
@@ -44,11 +44,11 @@ pub(super) struct Piece<'a> {
     pub(super) given: Option<&'a Meaning>,
     /// The tile that it becomes if its layer is chosen as walls. `None` for a data layer's value
     /// whose name does not tell.
-    pub(super) judged: Option<grid::Tile>,
+    pub(super) on_wall_layer: Option<grid::Tile>,
 }
 
 /// A layer with its tags, and the tiles and objects on it.
-pub(super) struct Group<'a> {
+pub(super) struct TaggedLayer<'a> {
     pub(super) layer: &'a Layer,
     pub(super) tags: Vec<Tag<'a>>,
     pub(super) pieces: Vec<Piece<'a>>,
@@ -94,33 +94,33 @@ fn silence(tags: &mut [Tag<'_>]) {
 }
 
 /// Tags each layer that lies on the grid, which is every layer without parallax.
-pub(super) fn survey<'a>(scene: &'a Scene, options: &'a ReadOptions) -> Vec<Group<'a>> {
+pub(super) fn tag_layers<'a>(scene: &'a Scene, options: &'a ReadOptions) -> Vec<TaggedLayer<'a>> {
     let layers = scene.layers.iter().filter(|layer| !layer.has_parallax);
-    let mut groups: Vec<_> = layers.map(|layer| Group::of(layer, scene, options)).collect();
+    let mut layers: Vec<_> = layers.map(|layer| TaggedLayer::of(layer, scene, options)).collect();
     // A data layer exists to be read by the game, so it counts as evidence even if its name says
     // nothing.
-    let data = || groups.iter().filter(|group| group.layer.is_data);
-    let is_named = data().any(|group| strongest(&group.tags) >= Evidence::WallLayer);
-    let is_alone = data().count() == 1;
-    for Group { layer, tags, .. } in groups.iter_mut().filter(|group| group.layer.is_data) {
-        if !is_alone && layer.names.iter().any(|name| names::says_backdrop(name)) {
+    let data = || layers.iter().filter(|tagged| tagged.layer.is_data);
+    let is_named = data().any(|tagged| strongest(&tagged.tags) >= Evidence::WallLayer);
+    let is_only_data_layer = data().count() == 1;
+    for TaggedLayer { layer, tags, .. } in layers.iter_mut().filter(|tagged| tagged.layer.is_data) {
+        if !is_only_data_layer && layer.names.iter().any(|name| names::says_backdrop(name)) {
             continue;
         }
-        let least = match has_wall_value(layer) || is_alone {
+        let least = match has_wall_value(layer) || is_only_data_layer {
             true if is_named => Evidence::Suspect,
             true => Evidence::WallLayer,
             false => Evidence::Scenery,
         };
         raise_own_name(tags, least);
     }
-    suspect_parents(&mut groups);
-    groups
+    suspect_parents(&mut layers);
+    layers
 }
 
 /// Makes the parent class of a wall object a suspect. Games often collide with that parent, and so
 /// with its other children too.
-fn suspect_parents(groups: &mut [Group<'_>]) {
-    let parents = groups.iter().flat_map(|group| &group.pieces).filter_map(|piece| {
+fn suspect_parents(layers: &mut [TaggedLayer<'_>]) {
+    let parents = layers.iter().flat_map(|tagged| &tagged.pieces).filter_map(|piece| {
         let Item::Object(object) = piece.item else { return None };
         let is_wall =
             |class: &String| piece.tags.contains(&Tag { name: class, evidence: Evidence::Mark });
@@ -128,8 +128,9 @@ fn suspect_parents(groups: &mut [Group<'_>]) {
         is_wall(own).then_some(parent.as_str())
     });
     let parents: HashSet<_> = parents.collect();
-    let pieces = groups.iter_mut().flat_map(|group| &mut group.pieces);
-    let tags = pieces.filter(|it| it.judged == Some(grid::Tile::WALL)).flat_map(|it| &mut it.tags);
+    let pieces = layers.iter_mut().flat_map(|tagged| &mut tagged.pieces);
+    let tags =
+        pieces.filter(|it| it.on_wall_layer == Some(grid::Tile::WALL)).flat_map(|it| &mut it.tags);
     for tag in tags.filter(|tag| parents.contains(tag.name)) {
         tag.evidence = tag.evidence.max(Evidence::Suspect);
     }
@@ -139,7 +140,7 @@ fn has_wall_value(layer: &Layer) -> bool {
     layer.tiles.iter().flat_map(|tile| &tile.classes).any(|name| names::says_solid(name))
 }
 
-impl<'a> Group<'a> {
+impl<'a> TaggedLayer<'a> {
     fn of(layer: &'a Layer, scene: &Scene, options: &'a ReadOptions) -> Self {
         let by_property = property_tags(&layer.properties).map(|tag| match tag.evidence {
             Evidence::Mark => Tag { evidence: Evidence::Collision, ..tag },
@@ -245,7 +246,7 @@ impl<'a> Piece<'a> {
             shapes: (!solids.is_empty() && !moves).then_some(Tag { name: SHAPES, evidence }),
             bars: bars.filter_map(|(name, value)| names::bars(name, value)).flatten().collect(),
             given: None,
-            judged: Some(if is_floor { grid::Tile::FLOOR } else { grid::Tile::WALL }),
+            on_wall_layer: Some(if is_floor { grid::Tile::FLOOR } else { grid::Tile::WALL }),
         }
     }
 
@@ -259,7 +260,7 @@ impl<'a> Piece<'a> {
             self.tags.push(Tag { name, evidence });
         }
         let is_soil = is_from_above && tile.classes.iter().any(|name| names::says_soil(name));
-        self.judged = (tile.classes.iter().find_map(|name| names::tile_named(name)))
+        self.on_wall_layer = (tile.classes.iter().find_map(|name| names::tile_named(name)))
             .or(is_soil.then_some(grid::Tile::FLOOR))
             .or((tile.classes.is_empty() && is_only_unnamed).then_some(grid::Tile::WALL));
     }
@@ -276,16 +277,17 @@ impl<'a> Piece<'a> {
     fn effect(&self, is_on_wall_layer: bool, choice: Choice<'_>) -> Effect {
         let is_chosen = self.tags.iter().any(choice);
         let is_tile = matches!(self.item, Item::Tile(_));
-        let tile = match self.judged {
+        let tile = match self.on_wall_layer {
             // A piece that names its colliding sides blocks only those sides.
             _ if !(self.bars.is_empty() || is_chosen && is_tile) => grid::Tile::FLOOR,
             _ if is_chosen => grid::Tile::WALL,
-            judged if is_on_wall_layer => judged.unwrap_or(grid::Tile::WALL),
+            on_wall_layer if is_on_wall_layer => on_wall_layer.unwrap_or(grid::Tile::WALL),
             Some(grid::Tile::DOOR) => grid::Tile::DOOR,
             _ => grid::Tile::FLOOR,
         };
         // An object, or a tile that is larger than its cell, is solid where its shapes say.
-        let is_outside = |at: &grid::Point| at.x.max(at.y) > 1.0 + RIM || at.x.min(at.y) < -RIM;
+        let is_outside =
+            |at: &grid::Point| at.x.max(at.y) > 1.0 + MIN_OVERLAP || at.x.min(at.y) < -MIN_OVERLAP;
         let (has_extent, by_solids) = match self.item {
             Item::Tile(it) => (true, it.solids.iter().flat_map(Shape::points).any(is_outside)),
             Item::Object(it) => (!it.shape.points().is_empty(), !it.solids.is_empty()),
@@ -306,13 +308,17 @@ impl<'a> Piece<'a> {
 }
 
 /// The cells that a choice blocks.
-pub(super) fn draw(groups: &[Group<'_>], raster: &Raster, choice: Choice<'_>) -> Result<Mask> {
+pub(super) fn draw(
+    layers: &[TaggedLayer<'_>],
+    raster: &Raster,
+    choice: Choice<'_>,
+) -> Result<Mask> {
     /// About how many cells could be drawn in the time that judging a piece takes.
     const WORK_PER_PIECE: usize = 16;
     let mut mask = Mask::new(raster);
-    for group in groups {
-        raster.spend(WORK_PER_PIECE * group.pieces.len())?;
-        for (piece, Effect { fill, has_solids, .. }) in group.effects(choice) {
+    for tagged in layers {
+        raster.spend(WORK_PER_PIECE * tagged.pieces.len())?;
+        for (piece, Effect { fill, has_solids, .. }) in tagged.effects(choice) {
             // A meaning from `--legend` applies under every choice, so it is left out when
             // comparing choices.
             let fill = fill.filter(|_| piece.given.is_none());
@@ -321,12 +327,12 @@ pub(super) fn draw(groups: &[Group<'_>], raster: &Raster, choice: Choice<'_>) ->
                 Item::Tile(tile) => {
                     if let Some(kind) = blocks.map(grid::Tile::kind) {
                         let bit = if kind == Kind::Wall { Mask::WALL } else { Mask::GAP };
-                        mask.mark(group.cells(piece, raster)?, bit);
+                        mask.mark(tagged.cells(piece, raster)?, bit);
                     }
-                    let to_cells = group.layer.placement.then(raster.to_cells);
+                    let to_cells = tagged.layer.placement.then(raster.to_cells);
                     for &cell in tile.cells.iter().take_while(|_| has_solids) {
                         let placed =
-                            Transform::translation(group.layer.corner(cell)).then(to_cells);
+                            Transform::translation(tagged.layer.corner(cell)).then(to_cells);
                         for shape in &tile.solids {
                             raster.draw(&shape.transformed(placed), &mut mask)?;
                         }

@@ -10,7 +10,7 @@ use crate::{Problem, Result};
 
 /// The most kinds of tile in one map, beside plain floor. Each new kind is compared with all the
 /// others.
-pub(super) const MOST_KINDS: usize = 1000;
+pub(super) const MAX_KINDS: usize = 1000;
 
 /// An imported map that is being built. Its cells have meanings, but no glyphs yet.
 pub(crate) struct Draft {
@@ -59,7 +59,7 @@ impl Draft {
     /// Makes a cell one that can be stood on, and neither entered nor left by a step.
     pub(crate) fn isolate(&mut self, cell: Cell) -> Result<()> {
         let Some(index) = self.size.index(cell) else { return Ok(()) };
-        self.cells[index] = self.number_of(shut(Tile::FLOOR).into())?;
+        self.cells[index] = self.number_of(barred_all_round(Tile::FLOOR).into())?;
         Side::ALL.into_iter().try_for_each(|side| self.bar([side.of(cell)], side.opposite()))
     }
 
@@ -74,7 +74,7 @@ impl Draft {
         cells: impl IntoIterator<Item = Cell>,
         change: &dyn Fn(&mut Meaning),
     ) -> Result<()> {
-        let mut becomes = [None; MOST_KINDS + 1];
+        let mut becomes = [None; MAX_KINDS + 1];
         let size = self.size;
         for index in cells.into_iter().filter_map(|cell| size.index(cell)) {
             let old = usize::from(self.cells[index]);
@@ -100,7 +100,7 @@ impl Draft {
         if let Some(number) = self.meanings.iter().position(|kind| *kind == meaning) {
             return Ok(number as u16);
         }
-        if self.meanings.len() > MOST_KINDS {
+        if self.meanings.len() > MAX_KINDS {
             let message = "the level has more kinds of tile than the limit of 1,000";
             return Err(Problem::new(message, "use fewer different costs or values"));
         }
@@ -135,6 +135,6 @@ impl Draft {
 }
 
 /// The tile with entry barred through every side.
-pub(crate) fn shut(tile: Tile) -> Tile {
+pub(crate) fn barred_all_round(tile: Tile) -> Tile {
     Side::ALL.into_iter().fold(tile, |tile, side| tile.with_no_entry(side, true))
 }

@@ -8,10 +8,10 @@ use bungalow_core::level::{quoted, same_name};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::draft::MOST_KINDS;
+use super::draft::MAX_KINDS;
 use super::json;
 use super::names::{Evidence, says_solid};
-use super::scene::{HALF, Layer, Object, Position, Properties, Scene, Tile, Value, cell_of};
+use super::scene::{HALF, Layer, Object, Position, Properties, Scene, Tile, Value, square_at};
 use super::shape::{Shape, Transform};
 use crate::files::{self, SideFiles};
 use crate::{Problem, ReadOptions, Result};
@@ -157,7 +157,7 @@ struct Field {
 
 /// The most layers in a level. Each is looked up among the definitions, and may be as large as the
 /// level.
-const MOST_LAYERS: usize = 256;
+const MAX_LAYERS: usize = 256;
 
 impl Project {
     /// Each level, with the index of its world if that world gives its levels positions.
@@ -184,7 +184,7 @@ impl Project {
             plane: (world, level.world_depth),
             corner: Point::new(level.world_x, level.world_y),
             size: Point::new(level.px_wid, level.px_hei),
-            may_be_layout: false,
+            may_be_editor_only: false,
         });
         let mut external = None;
         if let (None, Some(name)) = (&level.layer_instances, &level.external_rel_path) {
@@ -207,7 +207,8 @@ pub(super) fn read_level(
     files: &mut SideFiles,
 ) -> Result<Scene> {
     let path = files.folder().with_added_extension("ldtk");
-    let project: Option<Arc<Project>> = files.read_once("project", &path, |it| json::parse(it))?;
+    let project: Option<Arc<Project>> =
+        files.read_cached("project", &path, |it| json::parse(it))?;
     let note = "the project is not beside this file's folder, so its values have no names";
     let notes = Vec::from_iter(project.is_none().then(|| note.into()));
     Ok(Scene { notes, ..scene(&json::parse(text)?, &project.unwrap_or_default().defs, options)? })
@@ -215,8 +216,8 @@ pub(super) fn read_level(
 
 fn scene(level: &Level, defs: &Definitions, options: &ReadOptions) -> Result<Scene> {
     let layers = level.layer_instances.as_deref().unwrap_or_default();
-    if layers.len() > MOST_LAYERS {
-        let message = format!("the level has more layers than the limit of {MOST_LAYERS}");
+    if layers.len() > MAX_LAYERS {
+        let message = format!("the level has more layers than the limit of {MAX_LAYERS}");
         return Err(Problem::new(message, "merge some of them"));
     }
     // Layers can have different grids, and each IntGrid has its own value 1. The highest-ranked
@@ -299,7 +300,7 @@ impl LayerInstance {
         let sparse = sparse.map(|it| (it.coord_id, it.v.saturating_add(1)));
         for (index, value) in dense.iter().copied().enumerate().chain(sparse) {
             tiles.entry(value).or_default().cells.push(size.cell(index));
-            if tiles.len() > MOST_KINDS {
+            if tiles.len() > MAX_KINDS {
                 let message = "the level has more kinds of tile than the limit of 1,000";
                 return Err(Problem::new(message, "use fewer different values"));
             }
@@ -323,7 +324,7 @@ impl LayerInstance {
         let mut tiles = BTreeMap::<_, Vec<Cell>>::new();
         for tile in self.grid_tiles.iter().chain(&self.auto_layer_tiles) {
             let id = tile.t.filter(|id| tags.contains_key(id));
-            tiles.entry(id).or_default().push(cell_of(tile.px * self.pixels.recip() + HALF));
+            tiles.entry(id).or_default().push(square_at(tile.px * self.pixels.recip() + HALF));
         }
         let tile = |(id, cells): (Option<u32>, _)| {
             let classes = id.iter().flat_map(|id| &tags[id]).map(|&tag| tag.clone()).collect();

@@ -5,7 +5,7 @@ use bungalow_core::grid::{Cell, Side, Tile};
 use bungalow_core::level::Meaning;
 use bungalow_core::level::{printable, quoted, same_name};
 
-use super::candidates::{self, Effect, Group, Item, Piece, SHAPES, Tag};
+use super::candidates::{self, Effect, Item, Piece, SHAPES, Tag, TaggedLayer};
 use super::draft::Draft;
 use super::names::{self, Evidence};
 use super::part::Part;
@@ -16,13 +16,13 @@ use super::walls::{self, Walls};
 use crate::reading::Placement;
 use crate::{Problem, ReadOptions, Result};
 
-/// Turns a scene into a map. Unless `is_alone`, the scene is one of a game's several maps: it may
+/// Turns a scene into a map. Unless `is_only_map`, the scene is one of a game's several maps: it may
 /// then lack the layers that the options name, and may refer to objects in the other maps.
-pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Result<Part> {
+pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_only_map: bool) -> Result<Part> {
     let raster = Raster::of(scene)?;
-    let mut groups = candidates::survey(scene, options);
-    let left_out = walls::drop_hidden_drafts(&mut groups, options);
-    let walls = walls::choose(scene, &groups, &raster, options, is_alone)?;
+    let mut layers = candidates::tag_layers(scene, options);
+    let left_out = walls::drop_hidden_drafts(&mut layers, options);
+    let walls = walls::choose(scene, &layers, &raster, options, is_only_map)?;
     let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
 
     if let Some((one, other)) = walls.mask.parted_hexagons() {
@@ -34,50 +34,50 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
     }
     let mut draft = Draft::new(raster.size);
     draft.settings.geometry = raster.geometry;
-    draft.notes.extend(note_on_choice(&groups, &walls).map(|text| Note::new("walls", text)));
+    draft.notes.extend(note_on_choice(&layers, &walls).map(|text| Note::new("walls", text)));
     draft.notes.extend(scene.notes.iter().cloned());
-    add_looks(&mut draft, &groups, &raster)?;
+    add_looks(&mut draft, &layers, &raster)?;
     let walled = raster.size.cells().filter(|&cell| walls.mask.has(cell, Mask::WALL));
     draft.change(walled, &|it| it.tile = Tile::WALL)?;
     // The top layer goes first, since a cell that can't be walked is not changed again.
-    for group in groups.iter().rev().filter(|group| group.layer.is_data) {
-        for (piece, effect) in group.effects(&is_chosen) {
+    for tagged in layers.iter().rev().filter(|tagged| tagged.layer.is_data) {
+        for (piece, effect) in tagged.effects(&is_chosen) {
             if let Some(fill) = effect.fill {
-                draft.change(group.cells(piece, &raster)?, &|old| old.clone_from(&fill))?;
+                draft.change(tagged.cells(piece, &raster)?, &|old| old.clone_from(&fill))?;
             }
         }
     }
-    add_costs(&mut draft, &groups, &raster)?;
-    add_legend(&mut draft, &groups, &raster)?;
+    add_costs(&mut draft, &layers, &raster)?;
+    add_legend(&mut draft, &layers, &raster)?;
     if walls.mask.has_thin_walls() {
         add_thin_walls(&mut draft, &walls.mask, &raster)?;
     }
-    for group in &groups {
-        for piece in group.pieces.iter().filter(|piece| piece.is_placed()) {
-            add_sides_and_cover(&mut draft, group, piece, &raster)?;
+    for tagged in &layers {
+        for piece in tagged.pieces.iter().filter(|piece| piece.is_placed()) {
+            add_sides_and_cover(&mut draft, tagged, piece, &raster)?;
         }
     }
     let mut entities = Vec::new();
-    for group in &groups {
-        for (piece, Effect { is_marked, .. }) in group.effects(&is_chosen) {
+    for tagged in &layers {
+        for (piece, Effect { is_marked, .. }) in tagged.effects(&is_chosen) {
             // A wall object is dropped, unless it has properties that a warp rule could match.
             if let Item::Object(object) = piece.item
                 && !(is_marked && object.properties.is_empty())
             {
-                entities.push(Entity::new(object, group.name(), is_marked, &draft, &raster));
+                entities.push(Entity::new(object, tagged.name(), is_marked, &draft, &raster));
             }
         }
     }
-    let things = entities.iter().map(|entity| entity.to_thing(&raster)).collect();
-    places::add(&mut draft, entities, &raster, is_alone)?;
+    let objects = entities.iter().map(|entity| entity.to_map_object(&raster)).collect();
+    places::add(&mut draft, entities, &raster, is_only_map)?;
 
-    add_notes(&mut draft, scene, &groups, &walls);
+    add_notes(&mut draft, scene, &layers, &walls);
     draft.note("left out the hidden layers that look like drafts", left_out);
     draft.settings.name = Some(printable(&scene.name)).filter(|name| !name.trim().is_empty());
-    let values = || groups.iter().flat_map(Group::all_tags);
+    let values = || layers.iter().flat_map(TaggedLayer::all_tags);
     let is_used = |cell: &&String| values().any(|tag| same_name(tag.name, cell));
     Ok(Part {
-        things,
+        objects,
         positions: scene.position.into_iter().collect(),
         has_unique_ids: scene.has_unique_ids,
         walls: Some(walls.chosen.iter().map(|tag| tag.name.to_owned()).collect()),
@@ -91,10 +91,10 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
 
 /// Applies `--legend` to tiles, objects and whole layers. Where two walkable meanings overlap, the
 /// upper one wins.
-fn add_legend(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result<()> {
-    for group in groups.iter().filter(|group| !group.layer.is_data) {
-        for (piece, given) in group.pieces.iter().filter_map(|it| Some((it, it.given?))) {
-            draft.change(group.cells(piece, raster)?, &|old| old.clone_from(given))?;
+fn add_legend(draft: &mut Draft, layers: &[TaggedLayer<'_>], raster: &Raster) -> Result<()> {
+    for tagged in layers.iter().filter(|tagged| !tagged.layer.is_data) {
+        for (piece, given) in tagged.pieces.iter().filter_map(|it| Some((it, it.given?))) {
+            draft.change(tagged.cells(piece, raster)?, &|old| old.clone_from(given))?;
         }
     }
     Ok(())
@@ -102,12 +102,12 @@ fn add_legend(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Resul
 
 /// Gives cells the names from `looks_like`, which the screen draws them by. It must run before
 /// walls are added, since a wall can't be changed afterwards.
-fn add_looks(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result<()> {
-    for group in groups {
-        for piece in group.pieces.iter().filter(|piece| piece.is_placed()) {
+fn add_looks(draft: &mut Draft, layers: &[TaggedLayer<'_>], raster: &Raster) -> Result<()> {
+    for tagged in layers {
+        for piece in tagged.pieces.iter().filter(|piece| piece.is_placed()) {
             if let Some(look) = piece.properties.get("looks_like") {
                 let name = Some(printable(look.text().trim())).filter(|name| !name.is_empty());
-                draft.change(group.cells(piece, raster)?, &|it| it.name.clone_from(&name))?;
+                draft.change(tagged.cells(piece, raster)?, &|it| it.name.clone_from(&name))?;
             }
         }
     }
@@ -124,7 +124,7 @@ fn add_thin_walls(draft: &mut Draft, mask: &Mask, raster: &Raster) -> Result<()>
 }
 
 /// Applies each tile's cost, or else its layer's. Where several lie on one cell, the highest wins.
-fn add_costs<'a>(draft: &mut Draft, groups: &[Group<'a>], raster: &Raster) -> Result<()> {
+fn add_costs<'a>(draft: &mut Draft, layers: &[TaggedLayer<'a>], raster: &Raster) -> Result<()> {
     let (mut costs, mut left_out) = (Vec::new(), Vec::new());
     let mut cost_of = |properties: &'a Properties, is_of_tiles: bool| {
         let (name, value) = properties.iter().find(|(name, _)| names::says_cost(name))?;
@@ -133,38 +133,39 @@ fn add_costs<'a>(draft: &mut Draft, groups: &[Group<'a>], raster: &Raster) -> Re
         left_out.extend(cost.is_none().then_some(name.as_str()));
         cost
     };
-    for group in groups {
-        let of_layer = cost_of(&group.layer.properties, group.layer.objects.is_empty());
-        for piece in group.pieces.iter().filter(|piece| piece.is_placed()) {
+    for tagged in layers {
+        let of_layer = cost_of(&tagged.layer.properties, tagged.layer.objects.is_empty());
+        for piece in tagged.pieces.iter().filter(|piece| piece.is_placed()) {
             let own = cost_of(piece.properties, matches!(piece.item, Item::Tile(_)));
-            costs.extend(own.or(of_layer).map(|cost| (cost, group, piece)));
+            costs.extend(own.or(of_layer).map(|cost| (cost, tagged, piece)));
         }
     }
     draft.note("left out the costs that are not a tile's, from 0.01 to 1,000", left_out);
     costs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    costs.into_iter().try_for_each(|(cost, group, piece)| {
+    costs.into_iter().try_for_each(|(cost, tagged, piece)| {
         let charge = |it: &mut Meaning| it.tile = it.tile.with_cost(cost).unwrap_or(it.tile);
-        draft.change(group.cells(piece, raster)?, &charge)
+        draft.change(tagged.cells(piece, raster)?, &charge)
     })
 }
 
 /// Bars the sides that a piece's properties name, and makes its cells block sight if it is opaque.
 fn add_sides_and_cover<'a>(
     draft: &mut Draft,
-    group: &Group<'a>,
+    tagged: &TaggedLayer<'a>,
     piece: &Piece<'a>,
     raster: &Raster,
 ) -> Result<()> {
     for (name, value) in piece.properties {
         if matches!(piece.item, Item::Tile(_)) && names::says_opaque(name) && names::is_yes(value) {
-            draft.change(group.cells(piece, raster)?, &|it| it.tile = it.tile.with_opaque(true))?;
+            draft
+                .change(tagged.cells(piece, raster)?, &|it| it.tile = it.tile.with_opaque(true))?;
             draft.understood.insert(name.clone());
         }
     }
     if piece.bars.is_empty() {
         return Ok(());
     }
-    let cells = group.cells(piece, raster)?;
+    let cells = tagged.cells(piece, raster)?;
     raster.spend(cells.len() * piece.bars.len())?;
     let is_barred = |side| piece.bars.iter().any(|bar| bar.side == side && !bar.is_outward);
     if Side::ALL.into_iter().all(is_barred) {
@@ -184,8 +185,8 @@ fn add_sides_and_cover<'a>(
 }
 
 /// The note that says which names marked the walls, and how each value of a data layer was read.
-fn note_on_choice(groups: &[Group<'_>], walls: &Walls<'_>) -> Option<String> {
-    const MOST_NAMED: usize = 20;
+fn note_on_choice(layers: &[TaggedLayer<'_>], walls: &Walls<'_>) -> Option<String> {
+    const MAX_NAMED: usize = 20;
     let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
     let name = |tag: &Tag<'_>| match tag.name {
         SHAPES => "the collision shapes".to_owned(),
@@ -194,24 +195,30 @@ fn note_on_choice(groups: &[Group<'_>], walls: &Walls<'_>) -> Option<String> {
     let mut names: Vec<_> = walls.chosen.iter().map(name).collect();
     names.sort_unstable();
     names.dedup();
-    names.truncate(MOST_NAMED);
+    names.truncate(MAX_NAMED);
     let last = names.pop()?;
     let and = if names.is_empty() { "" } else { " and " };
-    let data = groups.iter().filter(|it| it.layer.is_data && it.tags.iter().any(is_chosen));
-    let values = data.flat_map(|group| group.effects(&is_chosen)).filter_map(|(piece, effect)| {
-        let name = piece.tags.first().filter(|tag| piece.is_placed() && tag.name != "empty")?.name;
-        Some(format!("{} as {}", quoted(name), effect.fill.map_or(Tile::FLOOR, |fill| fill.tile)))
-    });
-    let values = values.take(MOST_NAMED).collect::<Vec<_>>().join(", ");
+    let data = layers.iter().filter(|it| it.layer.is_data && it.tags.iter().any(is_chosen));
+    let values =
+        data.flat_map(|tagged| tagged.effects(&is_chosen)).filter_map(|(piece, effect)| {
+            let name =
+                piece.tags.first().filter(|tag| piece.is_placed() && tag.name != "empty")?.name;
+            Some(format!(
+                "{} as {}",
+                quoted(name),
+                effect.fill.map_or(Tile::FLOOR, |fill| fill.tile)
+            ))
+        });
+    let values = values.take(MAX_NAMED).collect::<Vec<_>>().join(", ");
     let with = if values.is_empty() { "" } else { ", with " };
     Some(format!("took the walls from {}{and}{last}{with}{values}", names.join(", ")))
 }
 
 /// Adds the notes on what was not used: possible walls that were not chosen, missing files, and
 /// gravity.
-fn add_notes(draft: &mut Draft, scene: &Scene, groups: &[Group<'_>], walls: &Walls<'_>) {
+fn add_notes(draft: &mut Draft, scene: &Scene, layers: &[TaggedLayer<'_>], walls: &Walls<'_>) {
     let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
-    let pieces = || groups.iter().flat_map(|group| &group.pieces).filter(|it| it.is_placed());
+    let pieces = || layers.iter().flat_map(|tagged| &tagged.pieces).filter(|it| it.is_placed());
     let sided = pieces().filter(|piece| !piece.bars.is_empty()).flat_map(|piece| piece.properties);
     let sided = sided.filter(|(name, value)| names::bars(name, value).is_some());
     let sided: Vec<_> = sided.map(|(name, _)| name.as_str()).collect();
@@ -222,21 +229,21 @@ fn add_notes(draft: &mut Draft, scene: &Scene, groups: &[Group<'_>], walls: &Wal
     draft.note("took the sides that can't be entered from", sided);
 
     let (mut left_out, mut is_side_view) = (Vec::new(), scene.is_side_view);
-    let has_content = |group: &&Group<'_>| {
-        group.pieces.iter().any(|it| it.is_placed() && it.judged != Some(Tile::FLOOR))
+    let has_content = |tagged: &&TaggedLayer<'_>| {
+        tagged.pieces.iter().any(|it| it.is_placed() && it.on_wall_layer != Some(Tile::FLOOR))
     };
-    for group in groups.iter().filter(has_content) {
-        let own = group.pieces.iter().filter(|it| it.is_placed()).flat_map(|piece| {
+    for tagged in layers.iter().filter(has_content) {
+        let own = tagged.pieces.iter().filter(|it| it.is_placed()).flat_map(|piece| {
             let is_taken = piece.tags.iter().any(is_chosen);
             piece.all_tags().map(move |tag| (tag, is_taken))
         });
-        let is_walls = group.tags.iter().any(is_chosen);
-        let of_layer = group.tags.iter().map(|tag| (tag, group.layer.is_only_depth));
+        let is_walls = tagged.tags.iter().any(is_chosen);
+        let of_layer = tagged.tags.iter().map(|tag| (tag, tagged.layer.is_only_depth));
         for (tag, is_taken) in of_layer.chain(own) {
             let is_settled = is_walls || is_taken || is_chosen(tag);
             let is_listed = tag.evidence > Evidence::Unlisted;
             is_side_view |= is_listed && names::says_side_view(tag.name)
-                || group.layer.is_data && names::has_word(tag.name, "ladder");
+                || tagged.layer.is_data && names::has_word(tag.name, "ladder");
             let matters = tag.evidence > Evidence::None
                 || is_listed && !scene.has_physics && names::could_matter(tag.name);
             if matters && !is_settled && !draft.understood.contains(tag.name) {

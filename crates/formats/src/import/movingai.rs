@@ -62,7 +62,7 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
         return Err(Problem::new(message, help).at(text, rows.last().copied().map(span)).into());
     }
     let mut plan = Plan::from_rows(&rows, |row| row.chars())?;
-    let geometry = options.rules.over(Geometry::default())?;
+    let geometry = options.rules.applied_to(Geometry::default())?;
     let mut settings = Settings { geometry, ..Settings::default() };
     let (mut unknown, mut legend_used) = (Vec::new(), Vec::new());
     for (glyph, count, first) in plan.census() {
@@ -72,7 +72,7 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
         let cell = glyph.to_string();
         match options.legend.get(&cell).cloned().or(usual) {
             Some(meaning) => settings.legend.define(glyph, meaning),
-            None if matches!(glyph, '.' | '#') || unknown.len() == Problem::MOST_UNKNOWN => {}
+            None if matches!(glyph, '.' | '#') || unknown.len() == Problem::MAX_UNKNOWN => {}
             None => {
                 let message = format!("{} is no Moving AI terrain", quoted(&cell));
                 let at = rows[first.y as usize].matches(glyph).next().map(span);
@@ -91,8 +91,8 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
     }
     let level = Level::new(plan, settings).map_err(|error| Problem::from(&error.faults()[0]))?;
     let used = UsedOptions { legend: legend_used, ..UsedOptions::default() };
-    let only_read = Some("a Moving AI map");
-    Ok(Reading { level, notes: Vec::new(), only_read, placement: None, base: None, used })
+    let read_only_kind = Some("a Moving AI map");
+    Ok(Reading { level, notes: Vec::new(), read_only_kind, placement: None, base: None, used })
 }
 
 /// Bars every step between water and land. In this format both can be crossed, but neither can be

@@ -51,7 +51,7 @@ pub(crate) fn has_word(name: &str, list: &str) -> bool {
 }
 
 /// A name's words without filler, so that `obj_wall` gives `wall` and `isSolid` gives `solid`.
-fn gist(name: &str) -> Vec<String> {
+fn core_words(name: &str) -> Vec<String> {
     const FILLER: &str =
         "base can cell enabled ge has is kind layer o obj object par parent tile type";
     words(name).into_iter().filter(|word| !is_among(word, FILLER)).collect()
@@ -59,7 +59,7 @@ fn gist(name: &str) -> Vec<String> {
 
 /// Whether a name, without its filler, is a single word of a space-separated list.
 pub(crate) fn is_just(name: &str, list: &str) -> bool {
-    matches!(&gist(name)[..], [word] if is_among(word, list))
+    matches!(&core_words(name)[..], [word] if is_among(word, list))
 }
 
 /// Whether a name has a stem in it, and not after "no", "non" or "not".
@@ -91,7 +91,7 @@ fn says_walkable(name: &str) -> bool {
 const BLOCKING: &str = "barrier block blocked blocker blocking impassable obstacle unwalkable";
 
 /// The evidence in a name that does not plainly say wall or collision: at most `Suspect`.
-fn suspicion(name: &str) -> Evidence {
+fn weak_evidence(name: &str) -> Evidence {
     const SCENERY: &str = "building cliff fence hedge house lava mountain rock tree wall water";
     match name {
         _ if has_word(name, "no non not") || says_backdrop(name) => Evidence::None,
@@ -108,7 +108,7 @@ impl Evidence {
         match name {
             _ if says_collision(name) => Self::Collision,
             _ if says_walls(name) => Self::WallLayer,
-            _ => suspicion(name),
+            _ => weak_evidence(name),
         }
     }
 
@@ -118,7 +118,7 @@ impl Evidence {
         if is_wall && !has_word(name, "event script sensor trigger") {
             Self::Mark
         } else {
-            suspicion(name)
+            weak_evidence(name)
         }
     }
 
@@ -159,9 +159,9 @@ pub(super) fn is_yes(value: &Value) -> bool {
 pub(super) fn says_movable(name: &str) -> bool {
     const MOVABLE: &str =
         "actor character coin collectible creature enemy hero mob monster npc pickup player";
-    let gist = gist(name);
-    gist.last().is_some_and(|word| is_among(word, MOVABLE))
-        || gist.first().is_some_and(|word| is_among(word, "enemy npc"))
+    let core_words = core_words(name);
+    core_words.last().is_some_and(|word| is_among(word, MOVABLE))
+        || core_words.first().is_some_and(|word| is_among(word, "enemy npc"))
 }
 
 /// Whether a tile's class says that nothing is there, even on a layer of walls.
@@ -260,7 +260,7 @@ pub(super) struct Bar {
 pub(super) fn bars(name: &str, value: &Value) -> Option<Vec<Bar>> {
     const BARRED: &str = "block blocked collidable collide collision noentry solid";
     let (sides, rest): (Vec<_>, Vec<_>) =
-        gist(name).into_iter().partition(|word| side_named(word).is_some());
+        core_words(name).into_iter().partition(|word| side_named(word).is_some());
     let rest: String = rest.into_iter().filter(|word| !is_among(word, "from side")).collect();
     let listed = || {
         let words = value.items().iter().flat_map(|item| words(item.text()));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bungalow_core::grid::{Area, Cell, Cells, Point, Side};
 
 use super::draft::Draft;
-use super::scene::{Position, cell_in};
+use super::scene::{Position, cell_containing};
 use super::shape::Transform;
 use crate::reading::{Placement, Units};
 
@@ -24,7 +24,7 @@ pub(crate) struct Part {
     pub(crate) title: Option<String>,
     pub(crate) draft: Draft,
     pub(crate) placement: Placement,
-    pub(crate) things: Vec<Thing>,
+    pub(crate) objects: Vec<MapObject>,
     /// Whether its objects' ids are unique in the whole game, so that other maps can refer to them.
     pub(crate) has_unique_ids: bool,
     pub(crate) doors: Vec<Door>,
@@ -53,12 +53,12 @@ impl Part {
         let pixel = if is_in_pixels { at } else { Transform::scale(tile_size).apply(middle) };
         // A tile's number is the same however its row is shifted.
         let cells = if is_in_pixels { self.draft.settings.geometry.cells() } else { Cells::Square };
-        cell_in(cells, Transform::per(tile_size).apply(pixel - origin))
+        cell_containing(cells, Transform::inverse_scale(tile_size).apply(pixel - origin))
     }
 }
 
 /// An object, as the rules for warps and keys see it.
-pub(crate) struct Thing {
+pub(crate) struct MapObject {
     pub(crate) id: String,
     /// Key and value pairs: its name, layer and classes under [`NAME`], [`LAYER`] and [`CLASS`],
     /// and then each item of each property.
@@ -72,7 +72,7 @@ pub(crate) struct Thing {
     pub(crate) is_wall: bool,
 }
 
-impl Thing {
+impl MapObject {
     pub(crate) fn values<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
         self.fields.iter().filter(move |field| field.0 == key).map(|field| field.1.as_str())
     }
@@ -96,7 +96,7 @@ pub(crate) struct Door {
     pub(crate) whole: Area,
     /// Whether this is a further piece of the same split object as the door before it.
     pub(crate) is_continuation: bool,
-    pub(crate) entries: Entries,
+    pub(crate) entries: EntryCells,
     /// Whether the door needs a button or a condition, so that it can also be walked over.
     pub(crate) is_passable: bool,
     /// Whether the checker should report the door if nobody can step on it.
@@ -116,7 +116,7 @@ impl Door {
             area,
             whole: area,
             is_continuation: false,
-            entries: Entries::Beside,
+            entries: EntryCells::Beside,
             is_passable: false,
             must_be_entered: false,
             map: None,
@@ -126,17 +126,17 @@ impl Door {
     }
 
     /// A door with an object's name and area.
-    pub(crate) fn of(thing: &Thing, map: Option<String>, target: Target) -> Self {
-        Self { map, target, ..Self::new(thing.labels().next().unwrap_or_default(), thing.area) }
+    pub(crate) fn of(object: &MapObject, map: Option<String>, target: Target) -> Self {
+        Self { map, target, ..Self::new(object.labels().next().unwrap_or_default(), object.area) }
     }
 }
 
 /// The cells that a door is taken from.
 #[derive(Clone)]
-pub(crate) enum Entries {
+pub(crate) enum EntryCells {
     /// Each cell from which a step or a bump leads onto the door.
     Beside,
-    These(Vec<Cell>),
+    Listed(Vec<Cell>),
     /// Every cell on which the player can arrive in the map.
     Arrivals,
 }

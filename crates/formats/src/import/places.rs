@@ -9,13 +9,13 @@ use bungalow_core::level::{
 
 use super::draft::Draft;
 use super::names;
-use super::part::{CLASS, LAYER, NAME, Thing};
+use super::part::{CLASS, LAYER, MapObject, NAME};
 use super::raster::Raster;
 use super::scene::{Object, Value};
 use crate::Result;
 
 /// How far, in cells, an object must reach into a cell to cover it: just over a quarter.
-const RIM: f64 = 0.26;
+const MIN_OVERLAP: f64 = 0.26;
 
 /// An object, with the name of its layer and its place on the grid.
 pub(super) struct Entity<'a> {
@@ -45,7 +45,10 @@ impl<'a> Entity<'a> {
         const REACH: i32 = 8;
         let at = raster.to_cells.apply(object.at);
         let [low, high] = object.shape.transformed(raster.to_cells).bounds().unwrap_or([at; 2]);
-        let rim = Point::new(RIM.min((high.x - low.x) / 2.0), RIM.min((high.y - low.y) / 2.0));
+        let rim = Point::new(
+            MIN_OVERLAP.min((high.x - low.x) / 2.0),
+            MIN_OVERLAP.min((high.y - low.y) / 2.0),
+        );
         let own = raster.cell_at(at);
         let area = Area::between(raster.cell_at(low + rim), raster.cell_at(high - rim));
         let floor_under = || {
@@ -65,7 +68,7 @@ impl<'a> Entity<'a> {
     }
 
     /// The object as it is kept for the rules of a whole game.
-    pub(super) fn to_thing(&self, raster: &Raster) -> Thing {
+    pub(super) fn to_map_object(&self, raster: &Raster) -> MapObject {
         let Self { object, layer, is_wall, cell, area, .. } = *self;
         let classes = object.classes.iter().map(|class| (CLASS, class.as_str()));
         let labels = [(NAME, object.name.as_str()), (LAYER, layer)].into_iter().chain(classes);
@@ -84,7 +87,7 @@ impl<'a> Entity<'a> {
                 fields.push((name.clone(), text));
             }
         }
-        Thing { id: object.id.clone(), fields, references, cell, area, is_wall }
+        MapObject { id: object.id.clone(), fields, references, cell, area, is_wall }
     }
 }
 
@@ -101,7 +104,7 @@ pub(super) fn add(
     draft: &mut Draft,
     objects: Vec<Entity<'_>>,
     raster: &Raster,
-    is_alone: bool,
+    is_only_map: bool,
 ) -> Result<()> {
     let entities = Entities::of(draft, objects, raster);
     let places = entities.all.iter().filter(|entity| entity.object.is_place);
@@ -112,7 +115,7 @@ pub(super) fn add(
     draft.settings.waypoints = waypoints.collect();
     let too_many = places.skip(Settings::MOST_WAYPOINTS).map(|entity| entity.name.as_str());
     draft.note("left out the places past the limit of 20,000", too_many);
-    entities.add_portals(draft, is_alone);
+    entities.add_portals(draft, is_only_map);
     entities.add_agents(draft);
     entities.add_locks(draft)
 }
@@ -184,7 +187,7 @@ impl<'a, 'r> Entities<'a, 'r> {
     /// Makes a portal from each object that is named like one to the object or point that it refers
     /// to. The portal is one-way unless the other end refers back. A plain number or name is not
     /// followed, since it could be that of another level.
-    fn add_portals(&self, draft: &mut Draft, is_alone: bool) {
+    fn add_portals(&self, draft: &mut Draft, is_only_map: bool) {
         let (mut ways, mut taken, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
         for entity in &self.all {
             for (name, value) in &entity.object.properties {
@@ -216,7 +219,7 @@ impl<'a, 'r> Entities<'a, 'r> {
             draft.settings.portals.push(PortalSpec { one_way, ..PortalSpec::new(from, to) });
         }
         draft.note("took as portals, one-way unless the other end refers back", taken);
-        if is_alone {
+        if is_only_map {
             draft.note("left out the portals that lead to no other floor of this level", left_out);
         }
     }

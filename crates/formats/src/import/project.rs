@@ -11,7 +11,7 @@ use crate::files::SideFiles;
 use crate::{Problem, Result};
 
 /// The most levels of nesting: of instanced scenes, inherited objects, calls, or values in a file.
-pub(super) const DEEPEST: usize = 64;
+pub(super) const MAX_DEPTH: usize = 64;
 
 /// A project's folder. Most are made on Windows, where a name's letter case does not matter.
 pub(super) struct Folder<'a> {
@@ -33,10 +33,10 @@ impl<'a> Folder<'a> {
         path: &Path,
         parse: impl Fn(&str) -> Result<T>,
     ) -> Result<Option<T>> {
-        if let Some(parsed) = self.files.read_once(what, path, &parse)? {
+        if let Some(parsed) = self.files.read_cached(what, path, &parse)? {
             return Ok(Some(parsed));
         }
-        self.in_any_case(path).map_or(Ok(None), |path| self.files.read_once(what, &path, &parse))
+        self.in_any_case(path).map_or(Ok(None), |path| self.files.read_cached(what, &path, &parse))
     }
 
     fn in_any_case(&mut self, path: &Path) -> Option<PathBuf> {
@@ -64,6 +64,7 @@ pub(super) fn not_found(what: &str, name: &str, help: &str) -> Problem {
 pub(super) struct Budget(usize);
 
 impl Budget {
+    /// The most bytes that one level may take.
     const MAX_BYTES: usize = 256 << 20;
     /// The bytes charged for a node or an instance, without its text and shapes.
     pub(super) const OBJECT: usize = 256;

@@ -4,14 +4,16 @@ use std::ops::Range;
 
 use bungalow_core::grid::{Area, Cell, Geometry, Point, Side, Size};
 
-use super::scene::{Coverage, HALF, Layer, Scene, Tile, cell_in, cell_of, corner_of, floor};
-use super::shape::{Shape, Transform, bounds, distance_to, do_cross};
+use super::scene::{
+    Coverage, HALF, Layer, Scene, Tile, cell_containing, corner_of, floor, square_at,
+};
+use super::shape::{Shape, Transform, bounds, distance_to_segment, segments_cross};
 use crate::{Problem, Result};
 
 /// How far, in cells, an area must reach into a cell to cover it under [`Coverage::Overlap`].
-pub(super) const RIM: f64 = 0.25;
+pub(super) const MIN_OVERLAP: f64 = 0.25;
 /// The most cells that are drawn for one map: 32 passes over the largest grid.
-const MOST_WORK: usize = 32 * Size::MAX * Size::MAX;
+const MAX_WORK: usize = 32 * Size::MAX * Size::MAX;
 /// About how many cells could be drawn in the time that a shape's corner takes.
 const WORK_PER_CORNER: usize = 8;
 /// A tiny offset for shapes, so that an edge through a cell's centre passes on one side of it and
@@ -155,7 +157,7 @@ impl Raster {
     pub(super) fn of(scene: &Scene) -> Result<Self> {
         let size = Size::new(scene.columns, scene.rows)?;
         let geometry = Geometry::default().with_cells(scene.cells);
-        let budget = MOST_WORK.into();
+        let budget = MAX_WORK.into();
         Ok(Self { size, geometry, to_cells: scene.to_cells(), coverage: scene.coverage, budget })
     }
 
@@ -168,7 +170,7 @@ impl Raster {
 
     /// The cell that contains a point, which is in cell coordinates.
     pub(super) fn cell_at(&self, point: Point) -> Cell {
-        cell_in(self.geometry.cells(), point)
+        cell_containing(self.geometry.cells(), point)
     }
 
     /// The cell that contains a point, which is in the scene's pixels.
@@ -195,7 +197,7 @@ impl Raster {
                 continue;
             }
             let corners = [Point::ZERO, HALF * 2.0].map(|corner| placed.apply(corner));
-            let [low, high] = bounds(corners).unwrap_or_default().map(|at| cell_of(at + HALF));
+            let [low, high] = bounds(corners).unwrap_or_default().map(|at| square_at(at + HALF));
             let (columns, rows) = (self.columns(low.x..high.x), self.rows(low.y..high.y));
             self.spend(1 + (1 + columns.len()) * rows.len())?;
             cells.extend(rows.flat_map(|y| columns.clone().map(move |x| Cell::new(x, y))));
@@ -209,14 +211,14 @@ impl Raster {
             return Ok(Vec::new());
         };
         if self.geometry.cells().is_hex() {
-            let reach = if self.coverage == Coverage::Overlap { 0.5 - RIM } else { 0.0 };
+            let reach = if self.coverage == Coverage::Overlap { 0.5 - MIN_OVERLAP } else { 0.0 };
             return self.hexagons_under(shape, reach);
         }
         // For a thin area the overlap needed is less than half its thickness, so that it still
         // blocks the cells that it runs through.
         let twice_area: f64 = shape.edges().map(|(a, b)| a.x * b.y - a.y * b.x).sum();
         let around: f64 = shape.edges().map(|(a, b)| a.distance(b)).sum();
-        let rim = RIM.min(twice_area.abs() / 2.0 / around);
+        let rim = MIN_OVERLAP.min(twice_area.abs() / 2.0 / around);
         let reached = |low: f64, high: f64| match self.coverage {
             Coverage::Overlap => floor(low + rim)..-floor(rim - high),
             Coverage::Centres => first_centre(low)..first_centre(high),
@@ -250,7 +252,7 @@ impl Raster {
 
     /// The hexagons whose centres could be within half a cell of a shape, each with its centre.
     fn hexagons_near(&self, shape: &Shape) -> Result<impl Iterator<Item = (Cell, Point)>> {
-        let [first, last] = shape.bounds().unwrap_or_default().map(cell_of);
+        let [first, last] = shape.bounds().unwrap_or_default().map(square_at);
         let near = Area { first, last }.grown(1).within(self.size.into());
         self.spend(near.size().area() * shape.points().len())?;
         Ok(near.cells().map(|cell| (cell, corner_of(self.geometry.cells(), cell) + HALF)))
@@ -261,8 +263,9 @@ impl Raster {
         let is_under = |&(_, centre): &(Cell, Point)| {
             // Even-odd rule: the centre is inside if a ray from it crosses an odd number of edges.
             let ray = (centre + NUDGE, Point::new(1e12, centre.y + NUDGE.y));
-            area.edges().filter(|&edge| do_cross(edge, ray)).count() % 2 == 1
-                || reach > 0.0 && area.edges().any(|edge| distance_to(edge, centre) < reach - 1e-9)
+            area.edges().filter(|&edge| segments_cross(edge, ray)).count() % 2 == 1
+                || reach > 0.0
+                    && area.edges().any(|edge| distance_to_segment(edge, centre) < reach - 1e-9)
         };
         Ok(self.hexagons_near(area)?.filter(is_under).map(|(cell, _)| cell).collect())
     }
@@ -283,7 +286,7 @@ impl Raster {
                     let step = (centre, corner_of(self.geometry.cells(), other) + HALF);
                     mask.is_floor(cell)
                         && mask.is_floor(other)
-                        && shape.edges().any(|edge| do_cross(edge, step))
+                        && shape.edges().any(|edge| segments_cross(edge, step))
                 };
                 if let Some(other) = self.geometry.sides(cell).find(is_parted) {
                     mask.mark([cell, other], Mask::THIN_HEX);

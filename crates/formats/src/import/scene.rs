@@ -64,7 +64,7 @@ pub(crate) struct Position {
     pub(crate) size: Point,
     /// Whether the world may only arrange the maps in the editor, so that touching maps need not be
     /// joined in the game.
-    pub(crate) may_be_layout: bool,
+    pub(crate) may_be_editor_only: bool,
 }
 
 /// The rule for which cells an area blocks. Under either rule, a line is a thin wall between the
@@ -197,7 +197,7 @@ impl Scene {
 
     /// From pixels to cells, where a cell's top left corner is at whole numbers.
     pub(super) fn to_cells(&self) -> Transform {
-        Transform::translation(self.origin * -1.0).then(Transform::per(self.cell_size))
+        Transform::translation(self.origin * -1.0).then(Transform::inverse_scale(self.cell_size))
     }
 
     /// The first and the last cell of the rectangle round the scene's content, or `None` if it has
@@ -221,8 +221,9 @@ impl Scene {
                     cells.map(|corner| layer.placement.then(to_cells).apply(corner + HALF));
                 let objects =
                     layer.objects.iter().filter(|_| with_objects).map(|it| to_cells.apply(it.at));
-                let centres =
-                    middles.chain(objects).map(|at| Point::from(cell_in(self.cells, at)) + HALF);
+                let centres = middles
+                    .chain(objects)
+                    .map(|at| Point::from(cell_containing(self.cells, at)) + HALF);
                 points.extend(bounds(centres).into_iter().flatten());
                 continue;
             }
@@ -236,7 +237,7 @@ impl Scene {
             });
             points.extend(tiles.into_iter().chain(objects).flat_map(inset));
         }
-        bounds(points).map(|corners| corners.map(cell_of))
+        bounds(points).map(|corners| corners.map(square_at))
     }
 
     /// Moves and resizes the grid to run from `first` to `last`, which are in its present
@@ -250,14 +251,14 @@ impl Scene {
 }
 
 /// The square cell that contains a point, where a cell's top left corner is at whole numbers.
-pub(crate) fn cell_of(point: Point) -> Cell {
+pub(crate) fn square_at(point: Point) -> Cell {
     Cell::new(floor(point.x), floor(point.y))
 }
 
 /// The square or hexagon that contains a point, where each cell's top left corner is at
 /// [`corner_of`].
-pub(crate) fn cell_in(cells: Cells, point: Point) -> Cell {
-    let (geometry, square) = (Geometry::default().with_cells(cells), cell_of(point));
+pub(crate) fn cell_containing(cells: Cells, point: Point) -> Cell {
+    let (geometry, square) = (Geometry::default().with_cells(cells), square_at(point));
     if !cells.is_hex() {
         return square;
     }

@@ -120,7 +120,7 @@ impl Transform {
     }
 
     /// The scaling that brings `size` to 1 by 1.
-    pub(super) const fn per(size: Point) -> Self {
+    pub(super) const fn inverse_scale(size: Point) -> Self {
         Self::scale(Point::new(1.0 / size.x, 1.0 / size.y))
     }
 
@@ -163,7 +163,7 @@ impl Transform {
 }
 
 /// Whether two segments cross: each has the other's ends on opposite sides.
-pub(super) fn do_cross(a: (Point, Point), b: (Point, Point)) -> bool {
+pub(super) fn segments_cross(a: (Point, Point), b: (Point, Point)) -> bool {
     let is_left = |(from, to): (Point, Point), at: Point| {
         (to.x - from.x) * (at.y - from.y) > (to.y - from.y) * (at.x - from.x)
     };
@@ -171,7 +171,7 @@ pub(super) fn do_cross(a: (Point, Point), b: (Point, Point)) -> bool {
 }
 
 /// How far a point is from a segment.
-pub(super) fn distance_to((from, to): (Point, Point), at: Point) -> f64 {
+pub(super) fn distance_to_segment((from, to): (Point, Point), at: Point) -> f64 {
     let (way, off) = (to - from, at - from);
     from.towards(to, ((way.x * off.x + way.y * off.y) / way.length()).max(0.0)).distance(at)
 }

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 
 use bungalow_core::level::{listing, quoted, same_name};
 
-use super::candidates::{Choice, Group, Piece, Tag, draw};
+use super::candidates::{Choice, Piece, Tag, TaggedLayer, draw};
 use super::names::Evidence;
 use super::raster::{Mask, Raster};
 use super::scene::Scene;
@@ -19,7 +19,7 @@ use crate::error::WallChoice;
 use crate::{Problem, ReadOptions, Result};
 
 /// The most candidates that are drawn one by one. Each takes a pass over the grid.
-const MOST_TRIED: usize = 40;
+const MAX_TRIED: usize = 40;
 
 /// The value of `--walls` for a map that has no walls.
 pub(crate) const NO_WALLS: &str = "none";
@@ -33,7 +33,7 @@ pub(super) struct Walls<'a> {
 /// Takes out the hidden layers of tiles that look like drafts, and returns their names. A hidden
 /// layer stays if it is named for walls, holds only walls, or is the only place that has any.
 pub(super) fn drop_hidden_drafts<'a>(
-    groups: &mut Vec<Group<'a>>,
+    layers: &mut Vec<TaggedLayer<'a>>,
     options: &ReadOptions,
 ) -> Vec<&'a str> {
     let is_given = |tag: &Tag<'_>| options.walls.iter().any(|name| same_name(name, tag.name));
@@ -41,42 +41,43 @@ pub(super) fn drop_hidden_drafts<'a>(
         piece.all_tags().any(|tag| tag.evidence >= Evidence::Mark || is_given(tag))
             || !piece.bars.is_empty()
     };
-    let shown = groups.iter().filter(|group| !group.layer.is_hidden);
-    let shows_walls = shown.flat_map(|group| &group.pieces).any(|it| it.is_placed() && is_wall(it));
-    let is_draft = |group: &mut Group<'_>| {
-        group.layer.is_hidden
+    let shown = layers.iter().filter(|tagged| !tagged.layer.is_hidden);
+    let shows_walls =
+        shown.flat_map(|tagged| &tagged.pieces).any(|it| it.is_placed() && is_wall(it));
+    let is_draft = |tagged: &mut TaggedLayer<'_>| {
+        tagged.layer.is_hidden
             && shows_walls
-            && group.layer.objects.is_empty()
-            && !group.tags.iter().any(|tag| tag.evidence >= Evidence::Suspect || is_given(tag))
-            && group.pieces.iter().any(is_wall)
-            && !group.pieces.iter().all(is_wall)
+            && tagged.layer.objects.is_empty()
+            && !tagged.tags.iter().any(|tag| tag.evidence >= Evidence::Suspect || is_given(tag))
+            && tagged.pieces.iter().any(is_wall)
+            && !tagged.pieces.iter().all(is_wall)
     };
-    groups.extract_if(.., is_draft).map(|group| group.name()).collect()
+    layers.extract_if(.., is_draft).map(|tagged| tagged.name()).collect()
 }
 
 pub(super) fn choose<'a>(
     scene: &Scene,
-    groups: &[Group<'a>],
+    layers: &[TaggedLayer<'a>],
     raster: &Raster,
     options: &ReadOptions,
-    is_alone: bool,
+    is_only_map: bool,
 ) -> Result<Walls<'a>> {
     let mut seen = HashSet::new();
-    let tags = groups.iter().flat_map(Group::all_tags).filter(|&tag| seen.insert(tag));
+    let tags = layers.iter().flat_map(TaggedLayer::all_tags).filter(|&tag| seen.insert(tag));
     let mut tags: Vec<_> = tags.copied().collect();
     tags.sort_by_key(|tag| Reverse(tag.evidence));
-    let chooser = Chooser { scene, groups, raster, tags };
+    let chooser = Chooser { scene, layers, raster, tags };
     match &options.walls[..] {
         [] => chooser.obvious(),
         [name] if name == NO_WALLS => chooser.take(&|_| false),
-        names if is_alone => chooser.named(names),
+        names if is_only_map => chooser.named(names),
         names => chooser.take_named(names),
     }
 }
 
 struct Chooser<'c, 'a> {
     scene: &'c Scene,
-    groups: &'c [Group<'a>],
+    layers: &'c [TaggedLayer<'a>],
     raster: &'c Raster,
     /// Every tag, the strongest first.
     tags: Vec<Tag<'a>>,
@@ -84,7 +85,7 @@ struct Chooser<'c, 'a> {
 
 impl<'a> Chooser<'_, 'a> {
     fn draw(&self, choice: Choice<'_>) -> Result<Mask> {
-        draw(self.groups, self.raster, choice)
+        draw(self.layers, self.raster, choice)
     }
 
     /// The walls that a choice gives.
@@ -126,9 +127,9 @@ impl<'a> Chooser<'_, 'a> {
             (false, _) => Evidence::Scenery,
         };
         let marked = walls.mask.clone();
-        let mut pieces = self.groups.iter().flat_map(|it| &it.pieces);
+        let mut pieces = self.layers.iter().flat_map(|it| &it.pieces);
         let has_sides = pieces.any(|piece| !piece.bars.is_empty());
-        for &tag in self.tags.iter().filter(|tag| tag.evidence >= least).take(MOST_TRIED) {
+        for &tag in self.tags.iter().filter(|tag| tag.evidence >= least).take(MAX_TRIED) {
             if walls.chosen.contains(&tag) {
                 continue;
             }
@@ -159,7 +160,7 @@ impl<'a> Chooser<'_, 'a> {
         if walls.mask.has_floor() {
             return Ok(walls);
         }
-        for tag in self.tags.iter().filter(|tag| tag.evidence >= Evidence::Mark).take(MOST_TRIED) {
+        for tag in self.tags.iter().filter(|tag| tag.evidence >= Evidence::Mark).take(MAX_TRIED) {
             if !self.draw(&|other| other == tag)?.has_floor() {
                 walls.chosen.remove(tag);
             }
@@ -178,9 +179,9 @@ impl<'a> Chooser<'_, 'a> {
     /// layer's own name says that it holds walls.
     fn refuse_unknown_values(&self, tag: Tag<'_>) -> Result<()> {
         let is_vague = Evidence::of_layer(tag.name) < Evidence::WallLayer;
-        let groups = self.groups.iter().filter(|group| is_vague && group.tags.contains(&tag));
-        let unknown = (groups.flat_map(|group| &group.pieces))
-            .filter(|it| it.is_placed() && it.judged.is_none() && it.given.is_none());
+        let layers = self.layers.iter().filter(|tagged| is_vague && tagged.tags.contains(&tag));
+        let unknown = (layers.flat_map(|tagged| &tagged.pieces))
+            .filter(|it| it.is_placed() && it.on_wall_layer.is_none() && it.given.is_none());
         match unknown.filter_map(|it| Some(it.tags.first()?.name)).collect::<Vec<_>>() {
             names if names.is_empty() => Ok(()),
             names => self.ask(&format!("these values may be wall or floor: {}", listing(names))),
@@ -192,7 +193,7 @@ impl<'a> Chooser<'_, 'a> {
     fn ask<T>(&self, message: &str) -> Result<T> {
         let (mut choices, mut full, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         let listed = self.tags.iter().filter(|tag| tag.evidence > Evidence::Unlisted);
-        for tag in listed.filter(|tag| seen.insert(tag.name.to_lowercase())).take(MOST_TRIED) {
+        for tag in listed.filter(|tag| seen.insert(tag.name.to_lowercase())).take(MAX_TRIED) {
             let mask = self.draw(&|other| same_name(other.name, tag.name))?;
             if !mask.has_floor() {
                 full.push(tag.name);

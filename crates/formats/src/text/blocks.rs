@@ -13,15 +13,15 @@ use std::ops::Range;
 use bungalow_core::level::quoted;
 
 use super::cells::{Block, Form};
-use super::frame::{is_comment, is_fence, no_grid, note_on, refuse_setting};
-use super::lines::{Line, are_among, glyphs, is_code, is_tile, without_headings};
+use super::frame::{is_comment, is_fence, no_grid, note_on_dropped, refuse_setting};
+use super::lines::{Line, are_mostly_among, glyphs, is_code, is_tile, without_headings};
 use super::literals;
 use super::matrix::Matrix;
 use super::prose::{is_prose, is_remark};
 use crate::error::span_of;
 use crate::{Problem, ReadOptions, Result};
 
-const MOST_LINES: usize = 1_000_000;
+const MAX_LINES: usize = 1_000_000;
 
 /// Which settings the file has beside its grid.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +43,7 @@ pub(super) fn find<'a>(
     notes: &mut Vec<String>,
 ) -> Result<(Block<'a>, bool)> {
     let body = &text[part.clone()];
-    if body.bytes().filter(|&byte| byte == b'\n').nth(MOST_LINES).is_some() {
+    if body.bytes().filter(|&byte| byte == b'\n').nth(MAX_LINES).is_some() {
         let message = "the file has more lines than the limit of 1,000,000, and a grid has 4096";
         return Err(Problem::new(message, "split the level"));
     }
@@ -86,7 +86,7 @@ pub(super) fn find<'a>(
     {
         return Err(problem);
     }
-    notes.extend(note_on(dropped.into_iter()));
+    notes.extend(note_on_dropped(dropped.into_iter()));
     let count = grids.len();
     if count > 1 && options.level.is_none() {
         notes.push(format!(
@@ -94,7 +94,7 @@ pub(super) fn find<'a>(
         ));
     }
     let block = grids.swap_remove(index);
-    block.ask_about_ends(text, options)?;
+    block.refuse_ambiguous_ends(text, options)?;
     Ok((block, count > 1))
 }
 
@@ -187,7 +187,7 @@ fn grids_among(mut blocks: Vec<Block<'_>>) -> Vec<Block<'_>> {
         let cells = || block.sample().flat_map(glyphs);
         let has_tiles = cells().any(is_tile) && cells().any(|it| Some(it) != cells().next());
         block.form == form
-            && are_among(cells(), &alphabet)
+            && are_mostly_among(cells(), &alphabet)
             && block.sample().any(|row| glyphs(row).count() > 2)
             && (block.rows.len() > 2 || has_tiles || block.width() == width)
             && !is_remark(&block.rows)
@@ -244,7 +244,7 @@ impl<'a> Block<'a> {
 
     /// Fails if the first or last row is words, since that could be either a row of the grid or its
     /// title.
-    fn ask_about_ends(&self, text: &str, options: &ReadOptions) -> Result<()> {
+    fn refuse_ambiguous_ends(&self, text: &str, options: &ReadOptions) -> Result<()> {
         let drawn = || self.sample().filter(|row| !is_prose(row));
         if self.form != Form::Lines || 2 * drawn().count() <= self.sample().count() {
             return Ok(());
@@ -256,7 +256,7 @@ impl<'a> Block<'a> {
             is_prose(row)
                 && !row.contains([',', ';', '\t'])
                 && !row.contains(has_meaning)
-                && !are_among(glyphs(row), &alphabet)
+                && !are_mostly_among(glyphs(row), &alphabet)
         };
         let ends = [self.rows.first(), self.rows.last()];
         let Some(row) = ends.into_iter().flatten().find(is_doubtful) else { return Ok(()) };

@@ -66,7 +66,7 @@ impl Layout {
 }
 
 /// A grid's cells, and where they are in its text.
-pub(super) struct Sheet<'a> {
+pub(super) struct TextGrid<'a> {
     pub(super) plan: Plan,
     pub(super) rows: Vec<&'a str>,
     pub(super) form: Form,
@@ -74,7 +74,7 @@ pub(super) struct Sheet<'a> {
     pub(super) stand_ins: StandIns,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> TextGrid<'a> {
     fn new(plan: Plan, rows: Vec<&'a str>, form: Form, layout: Layout) -> Self {
         Self { plan, rows, form, layout, stand_ins: StandIns::default() }
     }

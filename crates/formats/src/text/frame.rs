@@ -56,10 +56,10 @@ impl Frame {
         notes: &mut Vec<String>,
     ) -> Result<Vec<&'a str>> {
         /// The rows of the largest grid, with room for prose above and below it.
-        const MOST_LINES: usize = 3 * Size::MAX;
+        const MAX_LINES: usize = 3 * Size::MAX;
         let drawn = text[self.grid.clone()].split('\n').filter(|line| !line.trim().is_empty());
-        let drawn: Vec<_> = drawn.take(MOST_LINES).collect();
-        if drawn.len() == MOST_LINES {
+        let drawn: Vec<_> = drawn.take(MAX_LINES).collect();
+        if drawn.len() == MAX_LINES {
             let message = "the grid has more rows than the limit of 4096x4096 cells allows";
             return Err(Problem::new(message, "split the level"));
         }
@@ -76,7 +76,7 @@ impl Frame {
         let is_dropped = |line: &&str| !grid.contains(&span_of(text, line).start);
         let dropped: Vec<_> = drawn.into_iter().filter(is_dropped).collect();
         dropped.iter().try_for_each(|line| refuse_setting(text, line))?;
-        notes.extend(note_on(dropped.into_iter().filter(|line| !is_comment(line))));
+        notes.extend(note_on_dropped(dropped.into_iter().filter(|line| !is_comment(line))));
         Ok(text[grid].split('\n').take(Size::MAX + 1).map(str::trim_end).collect())
     }
 }
@@ -116,7 +116,7 @@ pub(super) fn refuse_setting(text: &str, line: &str) -> Result<()> {
 }
 
 /// The note on the lines that were dropped from around the grid, if there are any.
-pub(super) fn note_on<'a>(mut dropped: impl Iterator<Item = &'a str>) -> Option<String> {
+pub(super) fn note_on_dropped<'a>(mut dropped: impl Iterator<Item = &'a str>) -> Option<String> {
     let first = quoted(dropped.next()?.trim());
     Some(match dropped.count() {
         0 => format!("dropped the line {first} beside the grid"),

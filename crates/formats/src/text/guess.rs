@@ -16,7 +16,7 @@ use bungalow_core::grid::{Cell, Kind, Tile};
 use bungalow_core::level::{Legend, Plan};
 use unicode_width::UnicodeWidthChar;
 
-use super::cells::Sheet;
+use super::cells::TextGrid;
 use super::{lines, spaces};
 
 type Counts = BTreeMap<char, usize>;
@@ -49,17 +49,17 @@ fn are_digits(counts: &Counts) -> bool {
 }
 
 /// Whether the grid is a matrix that holds only numbers, including a 0.
-fn are_numbers(sheet: &Sheet<'_>, counts: &Counts) -> bool {
-    let is_number = |&glyph: &char| sheet.stand_ins.text(glyph).parse::<f64>().is_ok();
-    sheet.layout.matrix.is_some()
+fn are_numbers(grid: &TextGrid<'_>, counts: &Counts) -> bool {
+    let is_number = |&glyph: &char| grid.stand_ins.text(glyph).parse::<f64>().is_ok();
+    grid.layout.matrix.is_some()
         && counts.contains_key(&'0')
         && counts.keys().filter(|&&glyph| glyph != ' ').all(is_number)
 }
 
 /// Adds the guessed walls and floor to the legend, and crops the margins. Returns whether spaces
 /// are the floor.
-pub(super) fn walls_and_floor(sheet: &mut Sheet<'_>, legend: &mut Legend) -> bool {
-    let plan = &sheet.plan;
+pub(super) fn walls_and_floor(grid: &mut TextGrid<'_>, legend: &mut Legend) -> bool {
+    let plan = &grid.plan;
     let (counts, outline) = (counts(plan), outline(plan));
     let guess = |legend: &mut Legend, glyph: char, kind: Kind| {
         if counts.contains_key(&glyph) && legend.get(glyph).is_none() && glyph.width() == Some(1) {
@@ -70,7 +70,7 @@ pub(super) fn walls_and_floor(sheet: &mut Sheet<'_>, legend: &mut Legend) -> boo
     let is_blank = |(glyph, cell): (char, &str)| {
         cell == "-1" && counts[&glyph] > 2 && legend.tile(glyph).is_some_and(Tile::is_walkable)
     };
-    if sheet.stand_ins.iter().any(is_blank) {
+    if grid.stand_ins.iter().any(is_blank) {
         guess(legend, '0', Kind::Wall);
         guess(legend, '1', Kind::Wall);
     } else if are_digits(&counts) {
@@ -88,14 +88,14 @@ pub(super) fn walls_and_floor(sheet: &mut Sheet<'_>, legend: &mut Legend) -> boo
     } else {
         // In a matrix of tile numbers, the number on the outline is as often ground as wall.
         let is_number = |&glyph: &char| {
-            sheet.stand_ins.get(glyph).is_some_and(|cell| cell.parse::<f64>().is_ok())
+            grid.stand_ins.get(glyph).is_some_and(|cell| cell.parse::<f64>().is_ok())
         };
         if let Some(glyph) =
             outline_glyph(plan, legend, &outline, &counts).filter(|it| !is_number(it))
         {
             guess(legend, glyph, Kind::Wall);
         }
-        if are_numbers(sheet, &counts) {
+        if are_numbers(grid, &counts) {
             guess(legend, '0', Kind::Floor);
         }
     }
@@ -110,7 +110,7 @@ pub(super) fn walls_and_floor(sheet: &mut Sheet<'_>, legend: &mut Legend) -> boo
     let is_floor = |legend: &Legend, glyph: char| legend.tile(glyph) == Some(Tile::FLOOR);
     let floor =
         count_of(&counts, |glyph| is_floor(legend, glyph) && has_certain_meaning(glyph, legend));
-    let are_spaces_floor = spaces::settle(sheet, legend);
+    let are_spaces_floor = spaces::classify(grid, legend);
     let walls = count_of(&outline, |glyph| legend.tile(glyph) == Some(Tile::WALL));
     let is_walled = 5 * walls >= 4 * outline.values().sum::<usize>();
     if floor == 0 && !is_floor(legend, ' ') && is_walled {

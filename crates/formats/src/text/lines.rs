@@ -40,7 +40,7 @@ pub(super) fn glyphs(line: &str) -> impl Iterator<Item = char> + Clone {
 }
 
 /// Whether at least two thirds of `glyphs` are in `others`.
-pub(super) fn are_among(glyphs: impl Iterator<Item = char>, others: &HashSet<char>) -> bool {
+pub(super) fn are_mostly_among(glyphs: impl Iterator<Item = char>, others: &HashSet<char>) -> bool {
     let tally = |(all, among), glyph| (all + 1, among + usize::from(others.contains(&glyph)));
     let (all, among) = glyphs.fold((0, 0), tally);
     3 * among >= 2 * all
@@ -151,7 +151,7 @@ impl<'a> Line<'a> {
         match (self.is_words, next.is_words) {
             _ if is_phrase(self, next) || is_phrase(next, self) => false,
             _ if width(a.trim_end()) == width(b.trim_end()) => true,
-            (true, true) => are_among(glyphs(a), &glyphs(b).collect()) && !is_code(a),
+            (true, true) => are_mostly_among(glyphs(a), &glyphs(b).collect()) && !is_code(a),
             (false, false) => is_code(a) == is_code(b),
             _ => false,
         }

@@ -71,7 +71,7 @@ fn quoted(text: &str, mut part: Range<usize>) -> impl Iterator<Item = Range<usiz
 }
 
 /// The text before byte `at` on its line, up to a limit.
-fn lead_of(text: &str, at: usize) -> &str {
+fn line_before(text: &str, at: usize) -> &str {
     const NEAR: usize = 80;
     let before = &text[text.ceil_char_boundary(at.saturating_sub(NEAR))..at];
     before.rsplit('\n').next().unwrap_or_default()
@@ -86,8 +86,9 @@ fn follows(text: &str, last: &Range<usize>, next: &Range<usize>) -> bool {
         rest.is_empty()
             || gap.contains('\n') && ["# ", "//", "--"].iter().any(|it| rest.starts_with(it))
     };
-    let statement =
-        |span: &Range<usize>| lead_of(text, span.start).replace(|c: char| c.is_ascii_digit(), "");
+    let statement = |span: &Range<usize>| {
+        line_before(text, span.start).replace(|c: char| c.is_ascii_digit(), "")
+    };
     gap.split('\n').all(is_only_a_comma)
         || gap.matches('\n').count() == 1 && statement(last) == statement(next)
 }
@@ -108,7 +109,7 @@ fn gather<'a>(
                 rows.iter().flat_map(|row| row.strip_suffix("\\n").unwrap_or(row).split("\\n"));
             rows = lines.take(Size::MAX + 1).collect();
         }
-        let lead = lead_of(text, span.start).trim();
+        let lead = line_before(text, span.start).trim();
         let is_in_code = lead.chars().all(|c| "[{(-".contains(c))
             || !lead.starts_with(['#', '.', '|', '%']) && lead.contains(['=', '(', '[', '{', ':']);
         let first_line = text[span.clone()].split('\n').next().unwrap_or_default();

@@ -12,7 +12,7 @@ use bungalow_core::grid::{Cell, Kind, Tile};
 use bungalow_core::level::{Label, Legend, Plan, quoted};
 use unicode_width::UnicodeWidthChar;
 
-use super::cells::Sheet;
+use super::cells::TextGrid;
 use super::guess::outline;
 use crate::Problem;
 
@@ -21,19 +21,19 @@ const MAX_LABEL: usize = 200;
 
 /// The rules for which runs of letters are a label.
 #[derive(Clone, Copy)]
-pub(super) struct Words {
+pub(super) struct LabelRules {
     /// A run is a word only if its length is less than this times its number of different letters,
     /// so that `BBxxBB` can be read as tiles. At 0, no run is a word.
-    repeats: usize,
+    max_repeats: usize,
     /// Whether a number or letter after a space continues the name, as in `Bedroom 2`. That is only
     /// possible if the floor is not drawn with spaces.
     are_numbered: bool,
 }
 
-impl Words {
+impl LabelRules {
     /// The rules for a file that has a `version`.
     pub(super) fn of_legend(legend: &Legend) -> Self {
-        Self { repeats: MAX_LABEL, are_numbered: legend.tile(' ') == Some(Tile::VOID) }
+        Self { max_repeats: MAX_LABEL, are_numbered: legend.tile(' ') == Some(Tile::VOID) }
     }
 
     /// The rules for a file that has no `version`. If most open cells are letters with other
@@ -51,7 +51,7 @@ impl Words {
         let half = count(&|_| true) / 2;
         let are_tiles = count(&char::is_alphabetic) > half
             && plan.size().cells().filter(is_stacked).count() > half;
-        Self { repeats: if are_tiles { 0 } else { 3 }, are_numbered: !are_spaces_floor }
+        Self { max_repeats: if are_tiles { 0 } else { 3 }, are_numbered: !are_spaces_floor }
     }
 }
 
@@ -102,13 +102,13 @@ pub(super) fn usual_floor(census: &[(char, usize, Cell)], legend: &Legend) -> Op
 impl Marks {
     /// Replaces the marks in the grid by floor. Returns them, and a problem for each glyph that
     /// still has no meaning.
-    pub(super) fn lift(
-        sheet: &mut Sheet<'_>,
+    pub(super) fn extract(
+        grid: &mut TextGrid<'_>,
         legend: &mut Legend,
-        words: Words,
+        rules: LabelRules,
         text: &str,
     ) -> (Self, Vec<Problem>) {
-        let plan = &mut sheet.plan;
+        let plan = &mut grid.plan;
         let census = plan.census();
         if census.iter().all(|&(glyph, ..)| legend.tile(glyph).is_some()) {
             return Default::default();
@@ -119,7 +119,7 @@ impl Marks {
         for y in 0..plan.size().height() {
             let (row, mut x) = (plan.row_mut(y), 0);
             while x < row.len() {
-                let length = label_length(&row[x..], legend, words);
+                let length = label_length(&row[x..], legend, rules);
                 if length == 0 {
                     // No label starts in the middle of a run of one glyph.
                     let is_same = |&&next: &&char| next == row[x] && next != '(';
@@ -146,13 +146,13 @@ impl Marks {
                     continue;
                 }
             }
-            sheet.plan.set(first, floor);
+            grid.plan.set(first, floor);
             marks.covered += 1;
         }
-        let asked = &unknown[..unknown.len().min(Problem::MOST_UNKNOWN)];
-        let guesses = likeliest_kinds(sheet, legend, asked, &edge);
+        let asked = &unknown[..unknown.len().min(Problem::MAX_UNKNOWN)];
+        let guesses = likeliest_kinds(grid, legend, asked, &edge);
         let ask = |(index, &entry): (usize, _)| {
-            question(sheet, text, legend, entry, guesses.as_ref().map(|all| all[index]))
+            unknown_glyph_problem(grid, text, legend, entry, guesses.as_ref().map(|all| all[index]))
         };
         let questions = asked.iter().enumerate().map(ask).collect();
         for (glyph, ..) in unknown {
@@ -165,17 +165,17 @@ impl Marks {
 /// The kind to suggest for each unknown glyph, such that the level has both wall and floor. `None`
 /// if that is impossible, or the grid has only one row.
 fn likeliest_kinds(
-    sheet: &Sheet<'_>,
+    grid: &TextGrid<'_>,
     legend: &Legend,
     unknown: &[(char, usize, Cell)],
     edge: &BTreeMap<char, usize>,
 ) -> Option<Vec<Kind>> {
     let on_edge = |glyph| edge.get(&glyph).copied().unwrap_or(0);
-    let has = |cell: &str| sheet.stand_ins.iter().any(|it| it.1 == cell);
+    let has = |cell: &str| grid.stand_ins.iter().any(|it| it.1 == cell);
     let has_blanks = has("-1") || legend.tile('0') == Some(Tile::FLOOR);
     let guess = |&(glyph, count, _): &(char, usize, Cell)| {
-        let cell = sheet.stand_ins.text(glyph);
-        let is_number = sheet.layout.matrix.is_some() && cell.parse::<f64>().is_ok();
+        let cell = grid.stand_ins.text(glyph);
+        let is_number = grid.layout.matrix.is_some() && cell.parse::<f64>().is_ok();
         match cell.as_str() {
             // In a robot's occupancy grid, whose values run up to 100, -1 is unexplored.
             "-1" if has("100") && !has("99") && !has("101") => Kind::Void,
@@ -186,7 +186,7 @@ fn likeliest_kinds(
         }
     };
     let mut kinds: Vec<_> = unknown.iter().map(guess).collect();
-    let drawn = sheet.plan.census().into_iter().filter(|entry| entry.0 != Plan::BLANK);
+    let drawn = grid.plan.census().into_iter().filter(|entry| entry.0 != Plan::BLANK);
     let known: Vec<_> = drawn.filter_map(|entry| legend.tile(entry.0)).collect();
     let has_any = |kinds: &[Kind], is_walkable| {
         let guessed = kinds.iter().map(|&kind| Tile::new(kind));
@@ -199,13 +199,12 @@ fn likeliest_kinds(
     } else if !has_any(&kinds, true) {
         kinds[(0..unknown.len()).min_by_key(share)?] = Kind::Floor;
     }
-    let is_level =
-        sheet.plan.size().height() > 1 && has_any(&kinds, false) && has_any(&kinds, true);
+    let is_level = grid.plan.size().height() > 1 && has_any(&kinds, false) && has_any(&kinds, true);
     is_level.then_some(kinds)
 }
 
 /// How many cells at the start of a row are a label.
-fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
+fn label_length(row: &[char], legend: &Legend, rules: LabelRules) -> usize {
     let row = &row[..row.len().min(MAX_LABEL)];
     if row[0] == '(' && legend.tile('(').is_none() {
         let is_text = |&&glyph: &&char| glyph.width() == Some(1) && !"()#".contains(glyph);
@@ -215,7 +214,7 @@ fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
         return if is_closed { inside + 2 } else { 0 };
     }
     // A word may have in it a letter that is a tile elsewhere, but not at either end.
-    let word = |row: &[char], repeats: usize| {
+    let word = |row: &[char], max_repeats: usize| {
         let run = row.iter().take_while(|glyph| glyph.is_alphabetic() && glyph.width() == Some(1));
         let is_tile = |at: usize| {
             legend.tile(row[at]).is_some()
@@ -225,15 +224,15 @@ fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
         };
         let length = (0..run.count()).take_while(|&at| !is_tile(at)).count();
         let different = (0..length).filter(|&at| !row[..at].contains(&row[at])).count();
-        if length >= 3 && different > 1 && length < repeats * different { length } else { 0 }
+        if length >= 3 && different > 1 && length < max_repeats * different { length } else { 0 }
     };
-    let starts = row[0].is_alphabetic() && words.repeats > 0;
-    let mut length = if starts { word(row, words.repeats) } else { 0 };
+    let starts = row[0].is_alphabetic() && rules.max_repeats > 0;
+    let mut length = if starts { word(row, rules.max_repeats) } else { 0 };
     // When any letters may continue a name, repeats are not limited, so that the label ends at the
     // same cell with or without a `version`.
-    let repeats = if words.are_numbered { MAX_LABEL } else { words.repeats };
-    let further = |row: &[char]| match word(row, repeats) {
-        0 if words.are_numbered => row.iter().take_while(|&&glyph| is_name(glyph, legend)).count(),
+    let max_repeats = if rules.are_numbered { MAX_LABEL } else { rules.max_repeats };
+    let further = |row: &[char]| match word(row, max_repeats) {
+        0 if rules.are_numbered => row.iter().take_while(|&&glyph| is_name(glyph, legend)).count(),
         length => length,
     };
     while length > 0 && row.get(length) == Some(&' ') && further(&row[length + 1..]) > 0 {
@@ -243,8 +242,8 @@ fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
 }
 
 /// The problem for a glyph that has no meaning, given its count and its first cell.
-fn question(
-    sheet: &Sheet<'_>,
+fn unknown_glyph_problem(
+    grid: &TextGrid<'_>,
     text: &str,
     legend: &Legend,
     (glyph, count, first): (char, usize, Cell),
@@ -252,15 +251,15 @@ fn question(
 ) -> Problem {
     /// How many cells are searched for the glyph's second occurrence, which the error points at.
     const MAX_SEARCHED: usize = 1 << 16;
-    let cell = sheet.stand_ins.text(glyph);
+    let cell = grid.stand_ins.text(glyph);
     let name = quoted(&cell);
     let mut at = first;
     let (message, advice) = match glyph.width() {
         _ if glyph == '@' || is_name(glyph, legend) => {
-            let rest = sheet.plan.size().cells().skip(sheet.plan.size().at(first) + 1);
+            let rest = grid.plan.size().cells().skip(grid.plan.size().at(first) + 1);
             at = rest
                 .take(MAX_SEARCHED)
-                .find(|&cell| sheet.plan.glyph(cell) == glyph)
+                .find(|&cell| grid.plan.glyph(cell) == glyph)
                 .unwrap_or(first);
             let times = if count == 2 { "twice".to_owned() } else { format!("{count} times") };
             let what = if glyph == '@' { "you" } else { "a waypoint" };
@@ -288,19 +287,19 @@ fn question(
             "this may be no level, since it has one row or one glyph; if it is, say what each glyph is under [legend]",
         ),
     };
-    problem.at(text, sheet.span(text, at))
+    problem.at(text, grid.span(text, at))
 }
 
 /// The note on how each glyph was taken. It leaves out `#` as wall and `.` as floor.
-pub(super) fn summary(sheet: &Sheet<'_>, legend: &Legend, marks: &Marks) -> Option<String> {
+pub(super) fn summary(grid: &TextGrid<'_>, legend: &Legend, marks: &Marks) -> Option<String> {
     /// The most glyphs or names that are listed for one meaning.
     const MAX_LISTED: usize = 12;
     let name = |glyph| match glyph {
         ' ' => "space".to_owned(),
-        _ => quoted(&sheet.stand_ins.text(glyph)),
+        _ => quoted(&grid.stand_ins.text(glyph)),
     };
     let mut groups: Vec<(String, Vec<String>, usize)> = Vec::new();
-    for (glyph, count, _) in sheet.plan.census() {
+    for (glyph, count, _) in grid.plan.census() {
         let count = count - if glyph == marks.floor { marks.covered } else { 0 };
         let is_plain = matches!(glyph, '#' | '.') && legend.tile(glyph) == Legend::usual(glyph);
         let tile = legend.tile(glyph).filter(|_| count > 0 && glyph != Plan::BLANK && !is_plain);

@@ -129,7 +129,7 @@ impl StandIns {
             return Ok(glyph);
         }
         let glyph = char::from_u32(FIRST_STAND_IN + self.cells.len() as u32);
-        let most = Problem::MOST_UNKNOWN;
+        let most = Problem::MAX_UNKNOWN;
         let Some(glyph) = glyph.filter(|_| self.cells.len() < most) else {
             let message = format!("the matrix has more different cells than the limit of {most}");
             let help = "export only what marks the walls, as 1 for wall and 0 for floor";

@@ -31,8 +31,8 @@ mod value;
 mod write;
 mod written;
 
-pub(super) use self::map::{line_of, place_faults, read};
+pub(super) use self::map::{line_of, locate_faults, read};
 pub(super) use self::overlay::{Overlay, is_overlay};
 pub(super) use self::source::WarpRule;
 pub use self::value::{format_value, parse_value};
-pub(super) use self::write::{drafts, with_legend};
+pub(super) use self::write::{candidate_texts, with_legend};

@@ -15,10 +15,10 @@ use super::patch::{self, one_or_more, tables_of};
 use super::settings::Tables;
 use super::source::SourceSpec;
 use super::value::to_toml;
-use super::written::Written;
+use super::written::SettingsText;
 use crate::board::BoardRules;
 use crate::error::Problems;
-use crate::reading::Base;
+use crate::reading::GameBase;
 use crate::{Problem, ReadOptions, Result, WriteError};
 
 /// Whether a text is a settings file for a game: it has no grid, and has `[source]` or `[[warps]]`.
@@ -34,7 +34,7 @@ pub(crate) fn is_overlay(text: &str) -> bool {
 
 /// A parsed settings file that has no grid, and applies to another tool's files.
 pub(crate) struct Overlay<'a> {
-    written: Written<'a>,
+    written: SettingsText<'a>,
     rules: BoardRules,
     /// The `[legend]` entries. In an overlay their keys are the game's own names and values, and
     /// not glyphs.
@@ -46,7 +46,7 @@ impl<'a> Overlay<'a> {
     /// Reads the settings that are needed to load the game. Places are resolved later, by
     /// [`Self::level`], once its maps are known.
     pub(crate) fn read(text: &'a str) -> Result<Self, Problems> {
-        let written = Written::parse(text, 0..text.len())?;
+        let written = SettingsText::parse(text, 0..text.len())?;
         let Tables { rules, values, .. } = written.tables(Some(&Game::default()))?;
         let source = SourceSpec::of(&written.document).map_err(|fault| written.problem(&fault))?;
         Ok(Self { written, rules, values, source })
@@ -65,7 +65,7 @@ impl<'a> Overlay<'a> {
 
     /// The game's level with these settings applied. A waypoint or an agent in the settings
     /// replaces the game's one of the same name.
-    pub(crate) fn level(&self, base: &Base, rules: BoardRules) -> Result<Level, Problems> {
+    pub(crate) fn level(&self, base: &GameBase, rules: BoardRules) -> Result<Level, Problems> {
         let theirs = base.settings.clone();
         let geometry = self.geometry(theirs.geometry, rules)?;
         let mut tables = self.written.tables(Some(&base.game))?;
@@ -109,7 +109,7 @@ impl<'a> Overlay<'a> {
     /// The settings text, edited to give `level`. The result has been read back and compared.
     pub(crate) fn with_level(
         &self,
-        base: &Base,
+        base: &GameBase,
         rules: BoardRules,
         level: &Level,
     ) -> Result<String, WriteError> {
@@ -145,7 +145,7 @@ fn complete_names(settings: &mut Settings, game: &Game) {
 }
 
 /// The settings tables for everything that a level adds to its game's own files.
-fn own_tables(level: &Level, Base { settings: theirs, game, .. }: &Base) -> InlineTable {
+fn own_tables(level: &Level, GameBase { settings: theirs, game, .. }: &GameBase) -> InlineTable {
     let mut own = Settings { legend: Legend::default(), ..level.settings().clone() };
     let waypoints: HashMap<_, _> = theirs.waypoints.iter().map(|it| (&it.name, it)).collect();
     own.waypoints.retain(|it| waypoints.get(&it.name) != Some(&it));

@@ -29,7 +29,7 @@ pub(super) fn tables_of(
     let mut map = InlineTable::new();
     put_if(&mut map, is_versioned, "version", i64::from(VERSION).into());
     map.extend(settings.name.as_deref().map(|name| ("name", name)));
-    map.extend(BoardRules::between(usual, settings.geometry).keys());
+    map.extend(BoardRules::differences(usual, settings.geometry).keys());
     let locked = Value::List(settings.locked.iter().map(|&door| cell(door)).collect());
     put_if(&mut map, !settings.locked.is_empty(), "locked", to_toml(&locked));
     put_if(&mut map, !settings.find, "find", false.into());

@@ -13,7 +13,7 @@
 use bungalow_core::grid::{Cell, Kind, Size, Tile};
 use bungalow_core::level::{Legend, Plan};
 
-use super::cells::{Form, Sheet};
+use super::cells::{Form, TextGrid};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Content {
@@ -22,9 +22,9 @@ enum Content {
     /// A space that has not been classified yet.
     Space,
     /// A space that has been found to be floor.
-    Open,
+    FloorSpace,
     /// A space that has been found to be void, or whose region is being filled.
-    Rock,
+    VoidSpace,
     Floor,
     /// A door, a letter, or whatever else stands on the floor.
     Mark,
@@ -69,48 +69,48 @@ struct Picture {
 
 /// Decides for each space whether it is floor. If any is, the others become blank cells. Then crops
 /// the blank margins. Returns whether the maze is drawn with spaces.
-pub(super) fn settle(sheet: &mut Sheet<'_>, legend: &mut Legend) -> bool {
+pub(super) fn classify(grid: &mut TextGrid<'_>, legend: &mut Legend) -> bool {
     // Inside quotes or brackets, every space is a cell.
-    let has_margins = !matches!(sheet.form, Form::Quoted | Form::Bracketed);
-    let mut picture = Picture::of(&sheet.plan, legend, has_margins);
+    let has_margins = !matches!(grid.form, Form::Quoted | Form::Bracketed);
+    let mut picture = Picture::of(&grid.plan, legend, has_margins);
     let given = legend.get(' ').map(|meaning| meaning.tile);
-    let are_the_floor = given.map_or_else(|| picture.is_drawn_with_spaces(), Tile::is_walkable);
-    let is_filled_out = are_the_floor && given.is_none();
+    let are_spaces_floor = given.map_or_else(|| picture.is_drawn_with_spaces(), Tile::is_walkable);
+    let is_filled_out = are_spaces_floor && given.is_none();
     if is_filled_out {
-        picture.turn(Content::Missing, Content::Space);
+        picture.replace_all(Content::Missing, Content::Space);
     } else if picture.contents.contains(&Content::Missing) {
         picture.drop_trailing_spaces();
     }
     match given {
-        Some(_) => picture.turn(Content::Space, Content::Open),
-        None => picture.judge_stretches(are_the_floor),
+        Some(_) => picture.replace_all(Content::Space, Content::FloorSpace),
+        None => picture.classify_regions(are_spaces_floor),
     }
-    if are_the_floor && picture.take_in_open_edges() {
-        picture.turn(Content::Space, Content::Open);
-        picture.turn(Content::Rock, Content::Open);
+    if are_spaces_floor && picture.take_in_open_edges() {
+        picture.replace_all(Content::Space, Content::FloorSpace);
+        picture.replace_all(Content::VoidSpace, Content::FloorSpace);
         if is_filled_out {
-            picture.turn(Content::Missing, Content::Open);
+            picture.replace_all(Content::Missing, Content::FloorSpace);
         }
     }
 
-    let has_floor = picture.contents.contains(&Content::Open);
+    let has_floor = picture.contents.contains(&Content::FloorSpace);
     if has_floor && given.is_none() {
         legend.define(' ', Kind::Floor);
     }
     for (y, contents) in (0..).zip(picture.contents.chunks(picture.size.width() as usize)) {
-        for (glyph, content) in sheet.plan.row_mut(y).iter_mut().zip(contents) {
+        for (glyph, content) in grid.plan.row_mut(y).iter_mut().zip(contents) {
             match content {
-                Content::Open => *glyph = ' ',
+                Content::FloorSpace => *glyph = ' ',
                 Content::Missing => *glyph = Plan::BLANK,
-                Content::Space | Content::Rock if has_floor => *glyph = Plan::BLANK,
+                Content::Space | Content::VoidSpace if has_floor => *glyph = Plan::BLANK,
                 _ => {}
             }
         }
     }
     let Picture { across, down, size, .. } = picture;
     let [width, height] = [across, down].map(|Extent { first, last }| (last - first + 1) as usize);
-    sheet.crop(Cell::new(across.first, down.first), Size::new(width, height).unwrap_or(size));
-    are_the_floor
+    grid.crop(Cell::new(across.first, down.first), Size::new(width, height).unwrap_or(size));
+    are_spaces_floor
 }
 
 impl Picture {
@@ -158,7 +158,7 @@ impl Picture {
         if is_inside { self.contents[self.size.at(cell)] } else { Content::Missing }
     }
 
-    fn turn(&mut self, from: Content, to: Content) {
+    fn replace_all(&mut self, from: Content, to: Content) {
         for index in self.cells().map(|cell| self.size.at(cell)) {
             if self.contents[index] == from {
                 self.contents[index] = to;
@@ -193,7 +193,7 @@ impl Picture {
     }
 
     /// Flood-fills each region of spaces, and marks it as floor or void by the module's rules.
-    fn judge_stretches(&mut self, are_the_floor: bool) {
+    fn classify_regions(&mut self, are_spaces_floor: bool) {
         if !self.contents.contains(&Content::Space) {
             return;
         }
@@ -203,7 +203,7 @@ impl Picture {
             rows[cell.y as usize].add(cell.x);
             columns[cell.x as usize].add(cell.y);
         }
-        let (mut stretch, mut has_inside) = (Vec::new(), false);
+        let (mut region, mut has_inside) = (Vec::new(), false);
         for first in self.cells() {
             if self.at(first) != Content::Space {
                 continue;
@@ -213,10 +213,10 @@ impl Picture {
             let mut between = [0; 3];
             let mut is_open = false;
             let mut is_by_floor = false;
-            self.contents[self.size.at(first)] = Content::Rock;
-            stretch.push(self.size.at(first) as u32);
+            self.contents[self.size.at(first)] = Content::VoidSpace;
+            region.push(self.size.at(first) as u32);
             let mut next = 0;
-            while let Some(cell) = stretch.get(next).map(|&index| self.size.cell(index as usize)) {
+            while let Some(cell) = region.get(next).map(|&index| self.size.cell(index as usize)) {
                 next += 1;
                 let axes = [
                     rows[cell.y as usize].surrounds(cell.x),
@@ -228,25 +228,25 @@ impl Picture {
                         Content::Missing => is_open = true,
                         Content::Floor | Content::Mark => is_by_floor = true,
                         Content::Space => {
-                            self.contents[self.size.at(side)] = Content::Rock;
-                            stretch.push(self.size.at(side) as u32);
+                            self.contents[self.size.at(side)] = Content::VoidSpace;
+                            region.push(self.size.at(side) as u32);
                         }
                         _ => {}
                     }
                 }
             }
             has_inside |= between[2] > 0;
-            let is_floor = if are_the_floor {
-                !is_open || is_by_floor || 2 * between[2] >= stretch.len()
+            let is_floor = if are_spaces_floor {
+                !is_open || is_by_floor || 2 * between[2] >= region.len()
             } else {
                 is_by_floor && (!is_open || between[0] == 0)
             };
-            for index in stretch.drain(..).filter(|_| is_floor) {
-                self.contents[index as usize] = Content::Open;
+            for index in region.drain(..).filter(|_| is_floor) {
+                self.contents[index as usize] = Content::FloorSpace;
             }
         }
-        if are_the_floor && !(has_inside && self.contents.contains(&Content::Open)) {
-            self.turn(Content::Rock, Content::Open);
+        if are_spaces_floor && !(has_inside && self.contents.contains(&Content::FloorSpace)) {
+            self.replace_all(Content::VoidSpace, Content::FloorSpace);
         }
     }
 
@@ -259,8 +259,9 @@ impl Picture {
         let column = |x| (top..=bottom).map(|y| Cell::new(x, y)).collect::<Vec<_>>();
         let sides =
             [(column(left), -1, 0), (column(right), 1, 0), (row(top), 0, -1), (row(bottom), 0, 1)];
-        let is_floor =
-            |content: Content| matches!(content, Content::Open | Content::Floor | Content::Mark);
+        let is_floor = |content: Content| {
+            matches!(content, Content::FloorSpace | Content::Floor | Content::Mark)
+        };
         let edge = || sides.iter().flat_map(|side| &side.0).map(|&cell| self.at(cell));
         let walls = edge().filter(|&content| content == Content::Wall).count();
         let has_outline = 3 * walls >= 2 * edge().count() || !edge().any(is_floor);

@@ -10,7 +10,7 @@ use toml_edit::{DocumentMut, InlineTable};
 
 use super::cells::Layout;
 use super::frame::Frame;
-use super::map::Map;
+use super::map::TextMap;
 use super::marks::{Marks, is_name, usual_floor};
 use super::patch::{self, tables_of};
 use crate::ReadOptions;
@@ -28,9 +28,9 @@ enum Detail {
 
 /// Candidate texts for a level, from the least changed to the most explicit. The caller takes the
 /// first that reads back as the level.
-pub(crate) fn drafts<'a>(
+pub(crate) fn candidate_texts<'a>(
     text: &'a str,
-    old: Option<&'a Map>,
+    old: Option<&'a TextMap>,
     level: &'a Level,
 ) -> impl Iterator<Item = String> + 'a {
     let details: &[Detail] = match old {
@@ -39,7 +39,7 @@ pub(crate) fn drafts<'a>(
         Some(old) if old.has_remarks => &[Detail::AsWritten],
         Some(_) => &[Detail::AsWritten, Detail::Versioned, Detail::NoSpaces],
     };
-    details.iter().filter_map(move |&detail| draft(text, old, level, detail))
+    details.iter().filter_map(move |&detail| candidate_text(text, old, level, detail))
 }
 
 /// A map's text with the meanings from the options added to its legend.
@@ -63,7 +63,12 @@ fn with_settings(text: &str, start: usize, frame: &Frame, document: &DocumentMut
     [&above, &toml, &text[frame.settings.end..]].concat()
 }
 
-fn draft(text: &str, old: Option<&Map>, level: &Level, detail: Detail) -> Option<String> {
+fn candidate_text(
+    text: &str,
+    old: Option<&TextMap>,
+    level: &Level,
+    detail: Detail,
+) -> Option<String> {
     let mut settings = level.settings().clone();
     let marks = marks_for(level, old);
     let plan = drawing(level, old, &marks, &mut settings.legend, detail);
@@ -99,7 +104,7 @@ fn draft(text: &str, old: Option<&Map>, level: &Level, detail: Detail) -> Option
 
 /// The marks to draw on the grid: every label, waypoint and `@` that can be drawn, except those
 /// that the author chose to list in the settings.
-fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
+fn marks_for(level: &Level, old: Option<&TextMap>) -> Marks {
     let Settings { legend, labels, waypoints, agents, .. } = level.settings();
     let mut letters: HashSet<_> =
         labels.iter().flat_map(|label| label.cells().map(|(cell, _)| cell)).collect();
@@ -163,7 +168,7 @@ fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
 /// author's usual glyph for the new meaning. Any new glyphs are added to `legend`.
 fn drawing(
     level: &Level,
-    old: Option<&Map>,
+    old: Option<&TextMap>,
     marks: &Marks,
     legend: &mut Legend,
     detail: Detail,

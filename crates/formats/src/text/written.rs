@@ -12,7 +12,7 @@ use crate::error::Problems;
 use crate::{Problem, Result, limits};
 
 /// The parsed TOML of a file, with the position of each setting.
-pub(super) struct Written<'a> {
+pub(super) struct SettingsText<'a> {
     /// The whole file.
     pub(super) text: &'a str,
     /// The byte of `text` at which the TOML starts.
@@ -20,7 +20,7 @@ pub(super) struct Written<'a> {
     pub(super) document: Document<&'a str>,
 }
 
-impl<'a> Written<'a> {
+impl<'a> SettingsText<'a> {
     pub(super) fn parse(text: &'a str, part: Range<usize>) -> Result<Self> {
         let (start, toml) = (part.start, &text[part]);
         limits::check_parts(toml, b"=,[{", "values in its settings")?;
@@ -52,7 +52,7 @@ impl<'a> Written<'a> {
         written: BoardRules,
         given: BoardRules,
     ) -> Result<Geometry> {
-        given.or(written).over(geometry).map_err(|error| match error {
+        given.or(written).applied_to(geometry).map_err(|error| match error {
             GeometryError::NoDiagonals(key) if written.keys().any(|it| it.0 == key) => {
                 self.problem(&Fault::new(&["map", key], error.to_string(), BoardRules::help(error)))
             }

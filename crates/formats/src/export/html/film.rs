@@ -8,17 +8,17 @@ use bungalow_core::sim::{Agent, Ending, Recording, Sim};
 use serde::Serialize;
 
 use super::log;
-use crate::export::svg::{colours, runs, seen_by, tile_colour};
+use crate::export::svg::{cells_path, colours, seen_by, tile_colour};
 
 /// The approximate limit in bytes on movement, and separately on the shapes of what guards see.
-const MOST_BYTES: usize = 4 << 20;
+const MAX_BYTES: usize = 4 << 20;
 /// How many ticks pass between two counts of the bytes, since a count goes through every track.
 const WEIGH_EVERY: u64 = 50;
-const MOST_LINES: usize = 2000;
+const MAX_LINES: usize = 2000;
 /// The most ticks in a film: an hour.
-const MOST_TICKS: u64 = 3600 * Sim::TICKS_PER_SECOND as u64;
+const MAX_TICKS: u64 = 3600 * Sim::TICKS_PER_SECOND as u64;
 /// The most ticks summed over all agents.
-const MOST_AGENT_TICKS: u64 = 20_000_000;
+const MAX_AGENT_TICKS: u64 = 20_000_000;
 
 /// A run as the page's script plays it. The first number of each tuple is a tick.
 #[derive(Default, Serialize)]
@@ -83,11 +83,11 @@ impl Film {
             agent_ticks += sim.agents().len() as u64;
             cut = match sim.ticks() {
                 tick if tick == ticks => None,
-                MOST_TICKS => Some("a page plays an hour at most"),
-                _ if agent_ticks > MOST_AGENT_TICKS => {
+                MAX_TICKS => Some("a page plays an hour at most"),
+                _ if agent_ticks > MAX_AGENT_TICKS => {
                     Some("a page plays 20,000,000 ticks of all agents at most")
                 }
-                tick if tick % WEIGH_EVERY == 0 && recorder.bytes() > MOST_BYTES => {
+                tick if tick % WEIGH_EVERY == 0 && recorder.bytes() > MAX_BYTES => {
                     Some("a page holds 4 MiB of movement at most")
                 }
                 _ => None,
@@ -99,10 +99,10 @@ impl Film {
             format!("left out what can't be done on this level, first at tick {tick}: {error}")
         }));
         notes.extend(cut.map(|why| format!("the run is cut off at tick {}: {why}", film.ticks)));
-        if recorder.shape_bytes > MOST_BYTES {
+        if recorder.shape_bytes > MAX_BYTES {
             notes.push("left out what guards see after the first 4 MiB of it".to_owned());
         }
-        if film.log.len() >= MOST_LINES {
+        if film.log.len() >= MAX_LINES {
             notes.push("left out the log after its first 2,000 lines".to_owned());
         }
         Ok(film)
@@ -130,7 +130,7 @@ impl Recorder {
     }
 
     fn log(&mut self, sim: &Sim, line: String) {
-        if self.film.log.len() < MOST_LINES {
+        if self.film.log.len() < MAX_LINES {
             self.film.log.push((sim.ticks(), line));
         }
     }
@@ -170,7 +170,7 @@ impl Recorder {
             let angle = if agent.spec().cone < 360.0 { agent.facing().round() as i32 } else { 0 };
             let look = Some((sim.cell_of(agent), angle, self.shown_revision));
             if std::mem::replace(&mut track.last_look, look) != look {
-                let shape = (self.shape_bytes <= MOST_BYTES).then(|| {
+                let shape = (self.shape_bytes <= MAX_BYTES).then(|| {
                     *self.shapes.entry(seen_by(sim, agent)).or_insert_with_key(|path| {
                         self.shape_bytes += path.len();
                         shapes.push(path.clone());
@@ -203,7 +203,7 @@ impl Recorder {
             }
         }
         for (colour, cells) in changed {
-            let path = runs(sim.navigator().grid(), cells);
+            let path = cells_path(sim.navigator().grid(), cells);
             self.other_bytes += path.len();
             self.film.edits.push((sim.ticks(), colour, path));
         }

@@ -18,7 +18,7 @@ use self::by_map::{Exit, MapLevel};
 use self::object::{ByCell, Document, Each, Object, Pairs, object};
 use crate::WriteError;
 use crate::export::options::NO_BEATS;
-use crate::export::svg::half_of;
+use crate::export::svg::half_cell;
 use crate::export::{Export, Exported};
 
 const NO_TURN_COST: &str =
@@ -30,7 +30,7 @@ const BY_MAP: &str = "the game is large, so `next` leads only to the places and 
                       and takes every key as held. `exits` lead on from there, and `routes` is left out";
 /// The limit on a game's number of maps times its cells. Above it, the tables are made for each map
 /// separately.
-const MOST_FOR_WHOLE_TABLES: usize = 4_000_000;
+const MAX_FOR_WHOLE_TABLES: usize = 4_000_000;
 
 /// The level as JSON. Positions are cells, or with a `cell_size` the pixels of their centres.
 /// [`Export`] has more options, and says what it leaves out.
@@ -53,7 +53,7 @@ impl Export<'_> {
             return Err(WriteError::CellSize);
         }
         let game = self.navigator.level().whole_game();
-        let is_large = game.is_some_and(|it| it.maps.len() * size.area() > MOST_FOR_WHOLE_TABLES);
+        let is_large = game.is_some_and(|it| it.maps.len() * size.area() > MAX_FOR_WHOLE_TABLES);
         let mut navigator = Cow::Borrowed(self.navigator);
         if game.is_some() && !is_large {
             let edit = Edit::settings(navigator.level(), by_map::add_places);
@@ -304,7 +304,7 @@ impl Export<'_> {
     fn position(&self, cell: Cell) -> Json {
         let Some(pixels) = self.cell_size else { return json!(cell) };
         let geometry = self.navigator.grid().geometry();
-        let centre = (geometry.centre(cell) + half_of(geometry)) * pixels;
+        let centre = (geometry.centre(cell) + half_cell(geometry)) * pixels;
         json!([centre.x, centre.y].map(Value::Number))
     }
 

@@ -6,14 +6,14 @@ use bungalow_core::level::{AgentSpec, Mode};
 use bungalow_core::sight::FieldOfView;
 use bungalow_core::sim::{Agent, Sim};
 
-use super::canvas::{Canvas, LabelKind, Short, runs, steps, stroke, swatch};
+use super::canvas::{Canvas, LabelKind, Rounded, cells_path, steps_path, stroke, swatch};
 use super::palette::{INK, LILAC, LIME, MINT, ORANGE, PAPER, PINK, SKY, VIOLET};
 
 const GUARDS: [&str; 6] = [ORANGE, MINT, PINK, LIME, SKY, LILAC];
 /// The most agents that get names and goal flags. More would hide the level.
-const MOST_NAMED: usize = 24;
+const MAX_NAMED: usize = 24;
 /// The most guards whose fields of view are drawn.
-const MOST_SIGHTS: usize = 100;
+const MAX_SIGHTS: usize = 100;
 
 /// Each agent, with the colour that the screen gives it.
 pub(in crate::export) fn colours(sim: &Sim) -> impl Iterator<Item = (&Agent, &'static str)> {
@@ -31,7 +31,7 @@ pub(in crate::export) fn seen_by(sim: &Sim, agent: &Agent) -> String {
     let field = FieldOfView::new(grid, sim.cell_of(agent), agent.vision());
     let mut cells: Vec<_> = field.cells().filter(|&cell| grid.tile(cell).is_walkable()).collect();
     cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-    runs(grid, cells)
+    cells_path(grid, cells)
 }
 
 /// From a big agent's position to its middle.
@@ -40,23 +40,24 @@ fn to_middle(agent: &AgentSpec) -> Point {
 }
 
 pub(super) fn beats(canvas: &mut Canvas, sim: &Sim, beats: &[Beat]) {
-    let dashes =
-        |unit: f64| format!(r#"stroke-dasharray="{} {}""#, Short(0.25 * unit), Short(0.2 * unit));
+    let dashes = |unit: f64| {
+        format!(r#"stroke-dasharray="{} {}""#, Rounded(0.25 * unit), Rounded(0.2 * unit))
+    };
     for ((agent, colour), beat) in colours(sim).zip(beats.iter().map(Beat::cells)) {
         if beat.len() < 2 {
             continue;
         }
-        let path = steps(sim.navigator().grid(), beat);
-        let shift = Short(to_middle(agent.spec()).x);
+        let path = steps_path(sim.navigator().grid(), beat);
+        let shift = Rounded(to_middle(agent.spec()).x);
         let more = format!(r#"transform="translate({shift} {shift})" {}"#, dashes(canvas.unit));
         canvas.stroke(&path, colour, 0.08, &more);
-        canvas.explain(stroke("M-.4 0h.8", INK, 0.1, &dashes(1.0)), "beat");
+        canvas.add_to_legend(stroke("M-.4 0h.8", INK, 0.1, &dashes(1.0)), "beat");
     }
 }
 
 pub(super) fn sights(canvas: &mut Canvas, sim: &Sim) {
     let guards = colours(sim).filter(|(agent, _)| agent.spec().hunts.is_some());
-    for (guard, colour) in guards.take(MOST_SIGHTS) {
+    for (guard, colour) in guards.take(MAX_SIGHTS) {
         let path = seen_by(sim, guard);
         canvas.draw(format_args!(r#"<path d="{path}" fill="{colour}" fill-opacity=".24"/>"#));
     }
@@ -69,7 +70,7 @@ pub(super) fn goals(canvas: &mut Canvas, sim: &Sim) {
         )
     };
     let sample = format!(r#"<g transform="translate(-.2 .35)">{}</g>"#, flag(INK));
-    for (agent, colour) in colours(sim).filter(|_| sim.agents().len() <= MOST_NAMED) {
+    for (agent, colour) in colours(sim).filter(|_| sim.agents().len() <= MAX_NAMED) {
         let AgentSpec { name, via, goal, .. } = agent.spec();
         let on_the_way = via.iter().map(|place| (place, "on the way"));
         for (place, what) in on_the_way.chain(goal.iter().map(|place| (place, "goal"))) {
@@ -77,7 +78,7 @@ pub(super) fn goals(canvas: &mut Canvas, sim: &Sim) {
             // The flag stands above its cell.
             canvas.marks.push(canvas.geometry.centre(cell) + Point::new(0.2, -0.4) * canvas.unit);
             canvas.mark(cell, &flag(colour), &format!("{name}: {what}"));
-            canvas.explain(&sample, "goal");
+            canvas.add_to_legend(&sample, "goal");
         }
     }
 }
@@ -86,11 +87,11 @@ pub(super) fn goals(canvas: &mut Canvas, sim: &Sim) {
 fn body(colour: &str, facing: Option<f64>, radius: f64) -> String {
     const GUARD: &str = "M.58 0L.22.29A.36.36 0 1 1 .22-.29z";
     let paint = format!(r#"fill="{colour}" stroke="{PAPER}" stroke-width=".07""#);
-    let shape = match facing.map(Short) {
+    let shape = match facing.map(Rounded) {
         Some(angle) => format!(r#"<path d="{GUARD}" transform="rotate({angle})" {paint}/>"#),
         None => format!(r#"<circle r=".36" {paint}/>"#),
     };
-    format!(r#"<g transform="scale({})">{shape}</g>"#, Short(radius))
+    format!(r#"<g transform="scale({})">{shape}</g>"#, Rounded(radius))
 }
 
 pub(super) fn bodies(canvas: &mut Canvas, sim: &Sim) {
@@ -99,22 +100,22 @@ pub(super) fn bodies(canvas: &mut Canvas, sim: &Sim) {
         let size = f64::max(1.0, spec.size as f64 / canvas.unit);
         let facing = spec.hunts.as_ref().map(|_| agent.facing());
         canvas.mark(at, &body(colour, facing, size), &spec.name);
-        if sim.agents().len() <= MOST_NAMED {
+        if sim.agents().len() <= MAX_NAMED {
             canvas.label(&spec.name, at, LabelKind::Thing, colour);
         }
     }
 }
 
 /// Adds the legend's entries for the kinds of agent in the level.
-pub(super) fn explain(canvas: &mut Canvas, sim: &Sim, shows_sight: bool) {
+pub(super) fn add_to_legend(canvas: &mut Canvas, sim: &Sim, shows_sight: bool) {
     for (_, colour) in colours(sim) {
         match colour {
-            INK => canvas.explain(body(INK, None, 1.0), "player"),
-            VIOLET => canvas.explain(body(VIOLET, None, 1.0), "agent"),
+            INK => canvas.add_to_legend(body(INK, None, 1.0), "player"),
+            VIOLET => canvas.add_to_legend(body(VIOLET, None, 1.0), "agent"),
             _ => {
-                canvas.explain(body(colour, Some(0.0), 1.0), "guard");
+                canvas.add_to_legend(body(colour, Some(0.0), 1.0), "guard");
                 if shows_sight {
-                    canvas.explain(swatch(colour, 0.24), "what it sees");
+                    canvas.add_to_legend(swatch(colour, 0.24), "what it sees");
                 }
             }
         }

@@ -10,11 +10,11 @@ use bungalow_core::level::printable;
 use super::palette::OUTLINE;
 
 /// About the most pixels along a drawing's longest side.
-const MOST_WIDTH: i32 = 1400;
+const MAX_WIDTH: i32 = 1400;
 /// The least width of a mark, in pixels.
-const LEAST_MARK: f64 = 16.0;
+const MIN_MARK: f64 = 16.0;
 /// The most entries in the legend.
-const MOST_EXPLAINED: usize = 40;
+const MAX_LEGEND_ENTRIES: usize = 40;
 
 /// A name that is to be written by a point, where there is room.
 pub(super) struct Label {
@@ -55,7 +55,7 @@ impl Canvas {
         let size = grid.size();
         let geometry = grid.geometry();
         let scale = scale_of(grid);
-        let half = half_of(geometry);
+        let half = half_cell(geometry);
         let shift = if geometry.cells().is_hex() { 0.5 } else { 0.0 };
         let last = geometry.centre(Cell::new(size.width() - 1, size.height() - 1));
         let last = if geometry.cells().has_shifted_columns() {
@@ -64,13 +64,7 @@ impl Canvas {
             Point::new(f64::from(size.width() - 1) + shift, last.y)
         };
         let corners = [half * -1.0, last + half];
-        Self {
-            geometry,
-            corners,
-            scale,
-            unit: f64::max(1.0, LEAST_MARK / scale),
-            ..Self::default()
-        }
+        Self { geometry, corners, scale, unit: f64::max(1.0, MIN_MARK / scale), ..Self::default() }
     }
 
     /// The width and height of all its cells, in pixels.
@@ -87,7 +81,7 @@ impl Canvas {
     /// the pointer.
     pub(super) fn mark(&mut self, at: impl Into<Point>, shape: &str, title: &str) {
         let at = self.geometry.to_plane(at);
-        let unit = Short(self.unit);
+        let unit = Rounded(self.unit);
         let title = escaped(title);
         self.marks.push(at);
         self.draw(format_args!(
@@ -113,8 +107,9 @@ impl Canvas {
     }
 
     /// Adds an entry to the legend, unless it is full or has an entry with the same meaning.
-    pub(super) fn explain(&mut self, sample: impl Into<String>, meaning: &str) {
-        if self.legend.len() < MOST_EXPLAINED && self.legend.iter().all(|entry| entry.1 != meaning)
+    pub(super) fn add_to_legend(&mut self, sample: impl Into<String>, meaning: &str) {
+        if self.legend.len() < MAX_LEGEND_ENTRIES
+            && self.legend.iter().all(|entry| entry.1 != meaning)
         {
             self.legend.push((sample.into(), meaning.to_owned()));
         }
@@ -127,7 +122,7 @@ fn scale_of(grid: &Grid) -> f64 {
     const MAX_FOR_HEXAGONS: i32 = 40;
     const MAX_FOR_SQUARES: i32 = 28;
     let most = if grid.geometry().cells().is_hex() { MAX_FOR_HEXAGONS } else { MAX_FOR_SQUARES };
-    (MOST_WIDTH / grid.size().width().max(grid.size().height())).clamp(1, most).into()
+    (MAX_WIDTH / grid.size().width().max(grid.size().height())).clamp(1, most).into()
 }
 
 /// Whether cells are hexagons that are large enough to be drawn as such.
@@ -138,7 +133,7 @@ pub(super) fn shows_hexagons(grid: &Grid) -> bool {
 }
 
 /// Half of a cell's width and height.
-pub(in crate::export) fn half_of(geometry: Geometry) -> Point {
+pub(in crate::export) fn half_cell(geometry: Geometry) -> Point {
     let radius = if geometry.cells().is_hex() { 3f64.sqrt().recip() } else { 0.5 };
     if geometry.cells().has_shifted_columns() {
         Point::new(radius, 0.5)
@@ -153,9 +148,9 @@ pub(super) fn rendering(grid: &Grid) -> &'static str {
 }
 
 /// Displays a number with at most two decimals.
-pub(super) struct Short(pub(super) f64);
+pub(super) struct Rounded(pub(super) f64);
 
-impl Display for Short {
+impl Display for Rounded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Adding zero turns -0 into 0.
         write!(f, "{}", (self.0 * 100.0).round() / 100.0 + 0.0)
@@ -167,12 +162,12 @@ pub(super) struct Xy(pub(super) Point);
 
 impl Display for Xy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", Short(self.0.x), Short(self.0.y))
+        write!(f, "{} {}", Rounded(self.0.x), Rounded(self.0.y))
     }
 }
 
 pub(super) fn stroke(path: &str, colour: &str, width: f64, more: &str) -> String {
-    let width = Short(width);
+    let width = Rounded(width);
     format!(r#"<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width}" {more}/>"#)
 }
 
@@ -206,7 +201,7 @@ pub(super) fn polyline(points: &[Point], is_gap: impl Fn(usize) -> bool) -> Stri
 
 /// The SVG path through cells that are a step apart. It leaves out portals. It also leaves out any
 /// step that it has drawn already, since a second set of dashes would fill the gaps in the first.
-pub(super) fn steps(grid: &Grid, cells: &[Cell]) -> String {
+pub(super) fn steps_path(grid: &Grid, cells: &[Cell]) -> String {
     let mut drawn = HashSet::new();
     let is_gap = |&[from, to]: &[Cell; 2]| {
         grid.portal_cost(from, to).is_some() || !drawn.insert((from.min(to), from.max(to)))
@@ -218,7 +213,7 @@ pub(super) fn steps(grid: &Grid, cells: &[Cell]) -> String {
 
 /// An SVG path that fills some cells, which must be in reading order. It has a rectangle for each
 /// run of cells in a row, or a hexagon for each cell.
-pub(in crate::export) fn runs(grid: &Grid, cells: impl IntoIterator<Item = Cell>) -> String {
+pub(in crate::export) fn cells_path(grid: &Grid, cells: impl IntoIterator<Item = Cell>) -> String {
     /// A hexagon's first corner from its centre, and its outline from there.
     const FLAT_TOP: ((f64, f64), &str) = ((-0.29, -0.5), "h.577l.289.5l-.289.5h-.577l-.289-.5z");
     const POINTY_TOP: ((f64, f64), &str) = ((-0.5, -0.29), "v.577l.5.289l.5-.289v-.577l-.5-.289z");
@@ -235,7 +230,7 @@ pub(in crate::export) fn runs(grid: &Grid, cells: impl IntoIterator<Item = Cell>
         while cells.next_if_eq(&first.offset(length, 0)).is_some() {
             length += 1;
         }
-        let length = Short(geometry.between(first, first.offset(length, 0)).x);
+        let length = Rounded(geometry.between(first, first.offset(length, 0)).x);
         let corner = Xy(geometry.centre(first) - Point::new(0.5, 0.5));
         _ = write!(path, "M{corner}h{length}v1h-{length}z");
     }

@@ -46,7 +46,8 @@ pub(super) fn links(canvas: &mut Canvas, navigator: &Navigator, shows_all: bool)
     for (path, colour, meaning) in [(open, CYAN, "link"), (blocked, RED, "blocked link")] {
         if !path.is_empty() {
             canvas.stroke(&path, colour, 0.045, r#"opacity=".7""#);
-            canvas.explain(stroke("M-.4 0h.8M.15-.15L.4 0L.15.15", colour, 0.07, ""), meaning);
+            canvas
+                .add_to_legend(stroke("M-.4 0h.8M.15-.15L.4 0L.15.15", colour, 0.07, ""), meaning);
         }
     }
 }
@@ -66,6 +67,6 @@ pub(super) fn waypoints(canvas: &mut Canvas, navigator: &Navigator, shows_all: b
             level.spot(cell).map.and_then(|map| name.strip_prefix(map)?.strip_prefix(':'));
         canvas.mark(cell, &dot, name);
         canvas.label(in_its_map.unwrap_or(name), cell, LabelKind::Detail, CYAN);
-        canvas.explain(&dot, "waypoint");
+        canvas.add_to_legend(&dot, "waypoint");
     }
 }

@@ -9,7 +9,7 @@ use bungalow_core::navigator::Navigator;
 use bungalow_core::waypoints::is_found_name;
 
 use super::canvas::{
-    Canvas, LabelKind, Xy, arrowhead, rendering, runs, shows_hexagons, stroke, swatch,
+    Canvas, LabelKind, Xy, arrowhead, cells_path, rendering, shows_hexagons, stroke, swatch,
 };
 use super::palette::{self, DIM, INK, OUTLINE, PAPER, WALL};
 
@@ -51,7 +51,7 @@ pub(super) fn tiles(canvas: &mut Canvas, navigator: &Navigator) {
             let name = level.tile_name(run[0]);
             let Some(look) = look(grid.tile(run[0]), name) else { continue };
             let (path, names) = looks.entry(look).or_default();
-            path.push_str(&runs(grid, run.iter().copied()));
+            path.push_str(&cells_path(grid, run.iter().copied()));
             names.extend(name.filter(|name| names.len() < MAX_NAMES && !names.contains(name)));
         }
     }
@@ -63,9 +63,9 @@ pub(super) fn tiles(canvas: &mut Canvas, navigator: &Navigator) {
     for ((colour, meaning), (path, names)) in looks {
         canvas.draw(format_args!(r#"<path {edges} fill="{colour}" d="{path}"/>"#));
         if ["blocks sight", "slow ground", "fast ground"].contains(&meaning) && !names.is_empty() {
-            canvas.explain(swatch(colour, 1.0), &format!("{meaning}: {}", names.join(", ")));
+            canvas.add_to_legend(swatch(colour, 1.0), &format!("{meaning}: {}", names.join(", ")));
         } else if !meaning.is_empty() {
-            canvas.explain(swatch(colour, 1.0), meaning);
+            canvas.add_to_legend(swatch(colour, 1.0), meaning);
         }
     }
 }
@@ -93,11 +93,11 @@ pub(super) fn sides(canvas: &mut Canvas, navigator: &Navigator) {
     }
     if !walls.is_empty() {
         canvas.draw(stroke(&walls, WALL, 0.14, ""));
-        canvas.explain(stroke("M-.4 0h.8", WALL, 0.14, ""), "thin wall");
+        canvas.add_to_legend(stroke("M-.4 0h.8", WALL, 0.14, ""), "thin wall");
     }
     if !arrows.is_empty() {
         canvas.draw(stroke(&arrows, WALL, 0.07, ""));
-        canvas.explain(stroke("M-.15-.25L.2 0L-.15.25", WALL, 0.1, ""), "one way");
+        canvas.add_to_legend(stroke("M-.15-.25L.2 0L-.15.25", WALL, 0.1, ""), "one way");
     }
 }
 

@@ -3,7 +3,7 @@
 use bungalow_core::grid::{Grid, Kind, Point};
 use unicode_width::UnicodeWidthStr;
 
-use super::canvas::{Canvas, Label, LabelKind, Short, escaped};
+use super::canvas::{Canvas, Label, LabelKind, Rounded, escaped};
 use super::palette::PAPER;
 
 /// The most labels to place, and marks to avoid. More could not be read, and each label is tested
@@ -85,8 +85,8 @@ pub(super) fn write(canvas: &mut Canvas, grid: &Grid) {
         // Some programs round a font size, so the text is set large and scaled down.
         let place = format!(
             r#"transform="translate({} {}) scale({:.4})"{}"#,
-            Short(space.centre.x),
-            Short(space.centre.y + font * 0.35),
+            Rounded(space.centre.x),
+            Rounded(space.centre.y + font * 0.35),
             font / SET_FONT,
             if is_room { r#" font-weight="bold""# } else { "" }
         );

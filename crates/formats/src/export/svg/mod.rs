@@ -14,6 +14,6 @@ mod picture;
 mod things;
 
 pub(super) use agents::{colours, seen_by};
-pub(super) use canvas::{escaped, half_of, runs};
+pub(super) use canvas::{cells_path, escaped, half_cell};
 pub(super) use ground::colour as tile_colour;
 pub(super) use palette::dark_style;

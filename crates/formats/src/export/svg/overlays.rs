@@ -6,7 +6,9 @@ use bungalow_core::analysis::{Playtest, Traffic};
 use bungalow_core::navigator::{Navigator, Route};
 use bungalow_core::sim::Sim;
 
-use super::canvas::{Canvas, Short, arrowhead, polyline, rendering, runs, steps, stroke, swatch};
+use super::canvas::{
+    Canvas, Rounded, arrowhead, cells_path, polyline, rendering, steps_path, stroke, swatch,
+};
 use super::palette::{AMBER, BLUE, CYAN, PAPER, RED};
 
 pub(super) fn exposure(canvas: &mut Canvas, navigator: &Navigator, playtest: &Playtest) {
@@ -22,12 +24,12 @@ pub(super) fn exposure(canvas: &mut Canvas, navigator: &Navigator, playtest: &Pl
     for (most, opacity, meaning) in BANDS {
         let is_in_band = |share| least < share && share <= most;
         let floor = grid.size().cells().filter(|&cell| grid.tile(cell).is_walkable());
-        let path = runs(grid, floor.filter(|&cell| is_in_band(playtest.exposure_at(cell))));
+        let path = cells_path(grid, floor.filter(|&cell| is_in_band(playtest.exposure_at(cell))));
         canvas.draw(format_args!(
             r#"<path {} d="{path}" fill="{RED}" fill-opacity="{opacity}"/>"#,
             rendering(grid)
         ));
-        canvas.explain(swatch(RED, opacity), meaning);
+        canvas.add_to_legend(swatch(RED, opacity), meaning);
         least = most;
     }
 }
@@ -42,15 +44,15 @@ pub(super) fn unseen_runs(canvas: &mut Canvas, navigator: &Navigator, playtest: 
         let Some(run) = run else { continue };
         let mut cells: Vec<_> = run.track.iter().map(|position| position.cell()).collect();
         cells.dedup();
-        canvas.stroke(&steps(navigator.grid(), &cells), BLUE, width, more);
+        canvas.stroke(&steps_path(navigator.grid(), &cells), BLUE, width, more);
         let seconds = Sim::seconds(run.recording.ticks());
         let meaning = format!("{name} unseen run, {seconds:.1} s");
-        canvas.explain(stroke("M-.4 0h.8", BLUE, width, more), &meaning);
+        canvas.add_to_legend(stroke("M-.4 0h.8", BLUE, width, more), &meaning);
     }
     if let Some(bottleneck) = &playtest.bottleneck {
         let ring = format!(r#"<circle r=".42" fill="none" stroke="{BLUE}" stroke-width=".14"/>"#);
         canvas.mark(bottleneck.at, &ring, &format!("{} sets the margin", bottleneck.guard));
-        canvas.explain(ring, &playtest.summary);
+        canvas.add_to_legend(ring, &playtest.summary);
     }
 }
 
@@ -70,8 +72,8 @@ pub(super) fn traffic(canvas: &mut Canvas, navigator: &Navigator, traffic: &Traf
             canvas.stroke(&path, CYAN, 0.03 + 0.6 * share / most, r#"opacity=".45""#);
         }
     }
-    let meaning = format!("traffic: the widest is {}% of all legs", Short(most * 100.0));
-    canvas.explain(stroke("M-.2 0h.4", CYAN, 0.5, r#"opacity=".45""#), &meaning);
+    let meaning = format!("traffic: the widest is {}% of all legs", Rounded(most * 100.0));
+    canvas.add_to_legend(stroke("M-.2 0h.4", CYAN, 0.5, r#"opacity=".45""#), &meaning);
 }
 
 pub(super) fn route(canvas: &mut Canvas, route: &Route) {
@@ -88,7 +90,7 @@ pub(super) fn route(canvas: &mut Canvas, route: &Route) {
     }
     let meaning = match route.reason() {
         Some(reason) => format!("no route: {reason}"),
-        None => format!("route, at cost {}", Short(route.cost())),
+        None => format!("route, at cost {}", Rounded(route.cost())),
     };
-    canvas.explain(stroke("M-.4 0h.8", AMBER, 0.2, ""), &meaning);
+    canvas.add_to_legend(stroke("M-.4 0h.8", AMBER, 0.2, ""), &meaning);
 }

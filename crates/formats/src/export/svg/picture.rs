@@ -6,7 +6,7 @@ use bungalow_core::analysis::Beat;
 use bungalow_core::grid::Point;
 use bungalow_core::sim::Sim;
 
-use super::canvas::{Canvas, Short, escaped, rendering};
+use super::canvas::{Canvas, Rounded, escaped, rendering};
 use super::labels::{shortened, width};
 use super::palette::{INK, PAPER};
 use super::{agents, graph, ground, labels, overlays, things};
@@ -47,7 +47,7 @@ impl Export<'_> {
         let beats = Beat::of_all(navigator);
         let mut whole = Canvas::new(navigator.grid());
         let canvas = &mut whole;
-        agents::explain(canvas, &sim, !is_still || self.exposure.is_none());
+        agents::add_to_legend(canvas, &sim, !is_still || self.exposure.is_none());
         ground::tiles(canvas, navigator);
         if !is_still {
             let edges = rendering(navigator.grid());
@@ -96,7 +96,7 @@ fn with_drawing(canvas: &Canvas, size: Point, top: f64, content: &str) -> String
     let Canvas { scale, drawing, .. } = canvas;
     let corner = canvas.corners[0] * canvas.scale;
     let (wide, high) = (size.x.ceil(), size.y.ceil());
-    let (left, top) = (Short(MARGIN - corner.x), Short(top - corner.y));
+    let (left, top) = (Rounded(MARGIN - corner.x), Rounded(top - corner.y));
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" viewBox="0 0 {wide} {high}" font-family="Helvetica, Arial, sans-serif" fill="{INK}" stroke-linecap="round" stroke-linejoin="round">
 {content}<g id="level" transform="translate({left} {top}) scale({scale})" font-size="20" text-anchor="middle">
@@ -124,7 +124,7 @@ fn framed(canvas: &Canvas, title: &str) -> String {
         if x + span(meaning) > inner + 16.0 {
             (x, y) = (0.0, y + LINE);
         }
-        let (left, text) = (Short(MARGIN + 9.0 + x), escaped(meaning));
+        let (left, text) = (Rounded(MARGIN + 9.0 + x), escaped(meaning));
         _ = writeln!(
             key,
             r#"<g transform="translate({left} {y})"><g transform="scale(18)">{sample}</g><text x="14" y="4">{text}</text></g>"#

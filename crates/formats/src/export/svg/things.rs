@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use bungalow_core::grid::{Keys, Point};
 use bungalow_core::navigator::Navigator;
 
-use super::canvas::{Canvas, LabelKind, Short, Xy, arrowhead, runs, stroke, swatch};
+use super::canvas::{Canvas, LabelKind, Rounded, Xy, arrowhead, cells_path, stroke, swatch};
 use super::palette::{AMBER, BLUE, CYAN, GREEN, PAPER, RED, VIOLET};
 
 /// A key and its locks share a colour.
 const KEYS: [&str; 6] = [AMBER, BLUE, GREEN, VIOLET, CYAN, RED];
 /// The most portals that get lines and names, and keys that get names. More would hide the level.
-const MOST_NAMED: usize = 24;
+const MAX_NAMED: usize = 24;
 /// If more cells than this need the same keys, they are an area such as a lake, and are only
 /// tinted.
-const MOST_LOCKS: usize = 1000;
+const MAX_LOCKS: usize = 1000;
 
 pub(super) fn portals(canvas: &mut Canvas, navigator: &Navigator) {
     let ring = format!(
@@ -28,10 +28,10 @@ pub(super) fn portals(canvas: &mut Canvas, navigator: &Navigator) {
         let (start, end) = portal.ends();
         let (from, to) = (canvas.geometry.centre(start), canvas.geometry.centre(end));
         let name = spec.name.as_deref().unwrap_or("portal");
-        if portals.len() <= MOST_NAMED {
+        if portals.len() <= MAX_NAMED {
             // The line is curved, so that it can't be mistaken for a path that is walked.
             let bend = (from + to) * 0.5 + Point::new(from.y - to.y, to.x - from.x) * 0.18;
-            let dots = format!(r#"stroke-dasharray=".01 {}""#, Short(0.22 * unit));
+            let dots = format!(r#"stroke-dasharray=".01 {}""#, Rounded(0.22 * unit));
             canvas.stroke(&format!("M{}Q{} {}", Xy(from), Xy(bend), Xy(to)), VIOLET, 0.1, &dots);
             if portal.is_one_way() {
                 let head = arrowhead(bend, to.towards(bend, 0.42 * unit), 0.35 * unit);
@@ -45,9 +45,9 @@ pub(super) fn portals(canvas: &mut Canvas, navigator: &Navigator) {
         canvas.mark(start, &ring, &format!("{name} to {}", level.spot(end)));
         let far_end = if portal.is_one_way() { &exit } else { &ring };
         canvas.mark(end, far_end, &format!("{name} from {}", level.spot(start)));
-        canvas.explain(&ring, "portal");
+        canvas.add_to_legend(&ring, "portal");
         if portal.is_one_way() {
-            canvas.explain(&exit, "end of a one-way portal");
+            canvas.add_to_legend(&exit, "end of a one-way portal");
         }
     }
 }
@@ -60,11 +60,11 @@ pub(super) fn keys(canvas: &mut Canvas, navigator: &Navigator) {
     grid.needs().iter().for_each(|(cell, keys)| areas.entry(keys).or_default().push(cell));
     for (keys, mut cells) in areas {
         let meaning = format!("needs {}", names(keys));
-        if cells.len() > MOST_LOCKS {
+        if cells.len() > MAX_LOCKS {
             cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-            let (path, colour) = (runs(grid, cells), colour(keys));
+            let (path, colour) = (cells_path(grid, cells), colour(keys));
             canvas.draw(format_args!(r#"<path d="{path}" fill="{colour}" fill-opacity=".3"/>"#));
-            canvas.explain(swatch(colour, 0.3), &meaning);
+            canvas.add_to_legend(swatch(colour, 0.3), &meaning);
             continue;
         }
         let lock = format!(
@@ -75,15 +75,15 @@ pub(super) fn keys(canvas: &mut Canvas, navigator: &Navigator) {
         for cell in cells {
             canvas.mark(cell, &lock, &meaning);
         }
-        canvas.explain(lock, &meaning);
+        canvas.add_to_legend(lock, &meaning);
     }
     for (number, (cell, keys)) in grid.gives().iter().enumerate() {
         let outline = "M-.06 0a.16.16 0 1 0 0 .01H.4v.2M.22 0v.15";
         let key = stroke(outline, PAPER, 0.22, "") + &stroke(outline, colour(keys), 0.11, "");
         let meaning = format!("key: {}", names(keys));
         canvas.mark(cell, &key, &meaning);
-        canvas.explain(key, &meaning);
-        if number < MOST_NAMED {
+        canvas.add_to_legend(key, &meaning);
+        if number < MAX_NAMED {
             canvas.label(&names(keys), cell, LabelKind::Thing, colour(keys));
         }
     }

@@ -67,7 +67,8 @@ pub(super) fn read(text: &str, options: &ReadOptions, files: &mut SideFiles) -> 
     scene.columns = count(room.settings.width, scene.cell_size.x);
     scene.rows = count(room.settings.height, scene.cell_size.y);
 
-    let walls = classes.iter().map(|it| &it.0).filter(|it| likeness(it, options) >= Evidence::Mark);
+    let walls =
+        classes.iter().map(|it| &it.0).filter(|it| wall_evidence(it, options) >= Evidence::Mark);
     let precise = walls.filter(|class| class.mask.is_some_and(|mask| mask.is_precise()));
     let precise: Vec<_> = precise.map(|class| class.names[0].as_str()).collect();
     if !precise.is_empty() {
@@ -131,7 +132,7 @@ impl Reader<'_> {
         let down = number("image_yscale", instance.scale_y.unwrap_or(1.0));
         let turn = Transform::rotation(-number("image_angle", instance.rotation));
         let placed = Transform::scale(Point::new(across, down)).then(turn).moved(at);
-        let is_place = !is_made_up(&instance.name);
+        let is_place = !is_generated_name(&instance.name);
         Ok(Some(Object {
             id: instance.name.clone(),
             name: if is_place { instance.name.clone() } else { String::new() },
@@ -146,7 +147,7 @@ impl Reader<'_> {
 }
 
 /// Whether the editor gave an instance its name: `inst_1A2B3C4D`, with `_1` for each copy.
-fn is_made_up(name: &str) -> bool {
+fn is_generated_name(name: &str) -> bool {
     let is_number = |it: &str| it.chars().all(|c| matches!(c, '0'..='9' | 'A'..='F' | '_'));
     name.is_empty() || name.strip_prefix("inst_").is_some_and(is_number)
 }
@@ -204,7 +205,11 @@ fn painted(tiles: &Tiles, layer: &str, budget: &mut Budget) -> Result<Vec<Cell>>
 
 /// The strongest evidence of walls among some names. A name that `--walls` gives counts as certain,
 /// and `weigh` judges the others.
-fn weight(names: &[String], weigh: fn(&str) -> Evidence, options: &ReadOptions) -> Evidence {
+fn strongest_evidence(
+    names: &[String],
+    weigh: fn(&str) -> Evidence,
+    options: &ReadOptions,
+) -> Evidence {
     let is_given = |name: &str| options.walls.iter().any(|given| same_name(given, name));
     let weights =
         names.iter().map(|name| if is_given(name) { Evidence::Collision } else { weigh(name) });
@@ -212,9 +217,9 @@ fn weight(names: &[String], weigh: fn(&str) -> Evidence, options: &ReadOptions) 
 }
 
 /// How much an object looks like a wall.
-fn likeness(class: &Class, options: &ReadOptions) -> Evidence {
+fn wall_evidence(class: &Class, options: &ReadOptions) -> Evidence {
     let is_solid = class.is_solid && !class.names.iter().any(|name| names::says_movable(name));
-    let by_name = weight(&class.names, Evidence::of_class, options);
+    let by_name = strongest_evidence(&class.names, Evidence::of_class, options);
     if is_solid { by_name.max(Evidence::Mark) } else { by_name }
 }
 
@@ -231,7 +236,8 @@ fn cell_size(
     let is_cell = |size: Point| size.x.min(size.y) >= 4.0 && size.x.max(size.y) <= 128.0;
     let tiles = scene.layers.iter().filter_map(|layer| {
         let count = layer.tiles.first().map(|tile| tile.cells.len()).filter(|&count| count > 0)?;
-        let is_collision = weight(&layer.names, Evidence::of_layer, options) == Evidence::Collision;
+        let is_collision =
+            strongest_evidence(&layer.names, Evidence::of_layer, options) == Evidence::Collision;
         let size = Point::new(layer.placement.x.x, layer.placement.y.y);
         (is_collision || is_cell(size)).then_some(((is_collision, count), size, &layer.names[0]))
     });
@@ -242,8 +248,8 @@ fn cell_size(
     }
     let sprites = classes.iter().filter_map(|(class, count)| {
         let side = class.mask.map(|sprite| sprite.width.min(sprite.height))?;
-        let own = weight(&class.names[..1], Evidence::of_class, options);
-        Some(((likeness(class, options), own, count), Point::new(side, side), &class.names[0]))
+        let own = strongest_evidence(&class.names[..1], Evidence::of_class, options);
+        Some(((wall_evidence(class, options), own, count), Point::new(side, side), &class.names[0]))
     });
     let likeliest = sprites.filter(|it| it.0.0 >= Evidence::Suspect).max_by_key(|it| it.0);
     match likeliest.filter(|it| is_cell(it.1)) {

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::code;
 use super::model::{self, Instance, Reference, Sprite, Tileset, Variable};
 use crate::files::{SideFiles, resolve};
-use crate::import::project::{Budget, DEEPEST, Folder, not_found};
+use crate::import::project::{Budget, Folder, MAX_DEPTH, not_found};
 use crate::import::scene::{Properties, Value};
 use crate::import::shape::{Shape, Transform};
 use crate::{Problem, Result};
@@ -57,7 +57,7 @@ impl<'a> Resources<'a> {
         if let Some(known) = self.classes.get(&object.path) {
             return Ok(Arc::clone(known));
         }
-        if depth > DEEPEST {
+        if depth > MAX_DEPTH {
             let name = quoted(&object.name);
             let message = format!("the parents of {name} run in a circle, or past the limit of 64");
             return Err(Problem::new(message, "take one of the parents away"));

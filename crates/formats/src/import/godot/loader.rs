@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bungalow_core::level::quoted;
 
 use super::syntax::{self, Section, Value};
-use crate::files::{SideFiles, folder_of, has_ending, resolve};
+use crate::files::{SideFiles, folder_of, has_extension, resolve};
 use crate::import::project::{Budget, Folder, not_found};
 use crate::{Problem, Result};
 
@@ -169,7 +169,7 @@ impl<'a> Loader<'a> {
         let name = file.link(script).map_or("", |link| link.attribute("path").text());
         let path = self.path_from(file, name);
         let parse = |code: &str| Ok(Arc::new(code.lines().filter_map(syntax::export).collect()));
-        let read = has_ending(&path, &["gd"]).then(|| self.folder.read("script", &path, parse));
+        let read = has_extension(&path, &["gd"]).then(|| self.folder.read("script", &path, parse));
         read.and_then(|it| it.ok()?).unwrap_or_default()
     }
 
@@ -197,7 +197,10 @@ impl<'a> Loader<'a> {
             return Ok(None);
         }
         let Folder { files, root, .. } = &mut self.folder;
-        Ok(files.once(root, |files| Self::find_uids(files, root).map(Arc::new))?.get(uid).cloned())
+        Ok(files
+            .cached(root, |files| Self::find_uids(files, root).map(Arc::new))?
+            .get(uid)
+            .cloned())
     }
 
     /// Maps each uid to its file, from the first line of every scene and resource that Godot would
@@ -215,7 +218,7 @@ impl<'a> Loader<'a> {
 }
 
 fn is_text(path: &Path) -> bool {
-    has_ending(path, &["tscn", "tres", "escn"])
+    has_extension(path, &["tscn", "tres", "escn"])
 }
 
 fn refuse_unless_text(what: &str, name: &str) -> Result<()> {

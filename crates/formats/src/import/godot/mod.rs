@@ -18,7 +18,7 @@ use bungalow_core::level::quoted;
 use self::loader::{Document, Loader};
 use self::nodes::{Contents, Ledge};
 use super::names::Evidence;
-use super::scene::{Coverage, ExtentOf, Layer, Note, Object, Scene, cell_of};
+use super::scene::{Coverage, ExtentOf, Layer, Note, Object, Scene, square_at};
 use super::shape::{Shape, Transform, bounds};
 use crate::files::SideFiles;
 use crate::{Problem, ReadOptions, Result};
@@ -47,7 +47,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, files: &mut SideFiles) -> 
     // A one-way shape that bars movement downwards is a platform, which implies a side view.
     scene.is_side_view = tiles().any(|tile| tile.properties.contains_key(properties::NO_ENTRY))
         || contents.ledges.iter().any(|ledge| ledge.barred.y > ledge.barred.x.abs());
-    let ledges = contents.ledges.iter().map(|ledge| beyond(ledge, scene.cell_size));
+    let ledges = contents.ledges.iter().map(|ledge| strip_beyond(ledge, scene.cell_size));
     let objects = contents.objects.into_iter().chain(ledges).collect();
     scene.layers.push(Layer { objects, ..Layer::default() });
     Ok(scene)
@@ -122,7 +122,7 @@ fn drop_stray_tiles(scene: &mut Scene) {
 fn grid_of_bodies(scene: &mut Scene, objects: &[Object], given: Option<Point>) -> Result<()> {
     /// The most cells along either axis. The cell size is the least power of two that keeps to
     /// this, from 16 pixels up.
-    const MOST_ACROSS: f64 = 256.0;
+    const MAX_ACROSS: f64 = 256.0;
     let corners = objects.iter().flat_map(|object| &object.solids).flat_map(Shape::points);
     // The far corners of an infinite shape must not size the level.
     let corners = corners.copied().filter(|corner| corner.length() < shapes::ENDLESS / 100.0);
@@ -133,7 +133,7 @@ fn grid_of_bodies(scene: &mut Scene, objects: &[Object], given: Option<Point>) -
     let places = objects.iter().filter(|object| object.is_place).map(|object| object.at);
     let [low, high] = bounds(places.chain([low, high])).unwrap_or_default();
     scene.cell_size = given.unwrap_or_else(|| {
-        let least = (high.x - low.x).max(high.y - low.y) / MOST_ACROSS;
+        let least = (high.x - low.x).max(high.y - low.y) / MAX_ACROSS;
         let side = least.max(16.0).log2().ceil().exp2();
         let text =
             format!("took cells of {side} pixels, as there are no tiles; --cell-size sets them");
@@ -141,13 +141,13 @@ fn grid_of_bodies(scene: &mut Scene, objects: &[Object], given: Option<Point>) -
         Point::new(side, side)
     });
     let (to_cells, rim) = (scene.to_cells(), Point::new(1e-6, 1e-6));
-    let last = cell_of(to_cells.apply(high) - rim);
-    scene.set_extent([cell_of(to_cells.apply(low)), last]);
+    let last = square_at(to_cells.apply(high) - rim);
+    scene.set_extent([square_at(to_cells.apply(low)), last]);
     Ok(())
 }
 
 /// An object that bars entry to the strip of cells just beyond a ledge, from the ledge's side.
-fn beyond(&Ledge { ends: [from, to], barred }: &Ledge, cell: Point) -> Object {
+fn strip_beyond(&Ledge { ends: [from, to], barred }: &Ledge, cell: Point) -> Object {
     let (side, step) = match barred.y.abs() >= barred.x.abs() {
         true if barred.y > 0.0 => ("top", Point::new(0.0, cell.y)),
         true => ("bottom", Point::new(0.0, -cell.y)),

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use bungalow_core::grid::Point;
 
-use crate::import::project::DEEPEST;
+use crate::import::project::MAX_DEPTH;
 use crate::{Problem, Result};
 
 /// The most values in a file. A packed array of numbers is one.
-const MOST_VALUES: usize = 4_000_000;
+const MAX_VALUES: usize = 4_000_000;
 
 #[derive(Debug, Default)]
 pub(super) enum Value {
@@ -243,12 +243,12 @@ impl<'a> Parser<'a> {
 
     fn count(&mut self) -> Parsed<()> {
         self.values += 1;
-        if self.values > MOST_VALUES { Err("a value past the limit of 4,000,000") } else { Ok(()) }
+        if self.values > MAX_VALUES { Err("a value past the limit of 4,000,000") } else { Ok(()) }
     }
 
     fn value(&mut self, depth: usize) -> Parsed<Value> {
         self.count()?;
-        if depth > DEEPEST {
+        if depth > MAX_DEPTH {
             return Err("values that lie deeper in each other than the limit of 64");
         }
         // These mark a string as a name or a path.

@@ -7,7 +7,7 @@ use bungalow_core::grid::Point;
 
 use super::loader::{Document, Loader, SectionRef};
 use super::syntax::{NULL, Value};
-use crate::import::project::{Budget, DEEPEST};
+use crate::import::project::{Budget, MAX_DEPTH};
 use crate::import::shape::Transform;
 use crate::{Problem, Result};
 
@@ -79,7 +79,7 @@ impl Nesting {
             let message = format!("scenes instance each other in a circle: {}", names.join(", "));
             return Err(Problem::new(message, "take one of those instances out"));
         }
-        if self.0.len() > DEEPEST {
+        if self.0.len() > MAX_DEPTH {
             let message = "scenes instance each other deeper than the limit of 64";
             return Err(Problem::new(message, "open one of the inner scenes"));
         }

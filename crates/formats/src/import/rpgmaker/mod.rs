@@ -18,9 +18,9 @@ use serde::de::DeserializeOwned;
 use self::model::{CommonEvent, Event, Map, MapInfo, Page, Start, System, Tileset};
 use self::passage::Passage;
 use self::script::Script;
-use super::draft::shut;
+use super::draft::barred_all_round;
 use super::json;
-use super::part::{Door, Entries, Part, Target};
+use super::part::{Door, EntryCells, Part, Target};
 use super::places::{make_names_unique, place_name};
 use super::project::not_found;
 use crate::Result;
@@ -62,7 +62,7 @@ pub(super) fn read(text: &str, files: &mut SideFiles) -> Result<Part> {
         let blocks = actor.is_always(|page, _| page.blocks()) && !is_displaced(actor.event);
         if blocks {
             part.draft.change([actor.cell], &|it| {
-                it.tile = shut(it.tile);
+                it.tile = barred_all_round(it.tile);
                 it.name = Some("event".to_owned());
             })?;
         }
@@ -74,7 +74,7 @@ pub(super) fn read(text: &str, files: &mut SideFiles) -> Result<Part> {
     }
     part.is_scripted |= !passage.size.cells().any(|cell| passage.is_floor(cell));
     make_names_unique(part.draft.settings.waypoints.iter_mut().map(|it| &mut it.name).collect());
-    excuse_spare_doors(&mut part.doors);
+    allow_blocked_copies(&mut part.doors);
 
     let own = files.own_path();
     let is_own = |map: i64| own.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(name_of(map)));
@@ -103,7 +103,7 @@ fn shared<T: DeserializeOwned + Send + Sync + 'static>(
     files: &mut SideFiles,
     name: &str,
 ) -> Result<Option<Arc<T>>> {
-    files.read_once("file", &files.folder().join(name), |text| json::parse(text))
+    files.read_cached("file", &files.folder().join(name), |text| json::parse(text))
 }
 
 fn name_of(map: i64) -> String {
@@ -112,9 +112,9 @@ fn name_of(map: i64) -> String {
 
 /// Clears `must_be_entered` on each door if some unblocked door leads to the same map. Authors copy
 /// an exit along a whole edge, walls and all, so a blocked copy is no fault.
-fn excuse_spare_doors(doors: &mut [Door]) {
+fn allow_blocked_copies(doors: &mut [Door]) {
     let is_blocked =
-        |door: &Door| matches!(&door.entries, Entries::These(cells) if cells.is_empty());
+        |door: &Door| matches!(&door.entries, EntryCells::Listed(cells) if cells.is_empty());
     let served: HashSet<_> =
         doors.iter().filter(|it| !is_blocked(it)).map(|it| it.map.clone()).collect();
     for door in doors {
@@ -195,7 +195,7 @@ impl<'a> Actor<'a> {
                 let target =
                     |(_, at): (i64, Cell)| Target::Position { at: at.into(), units: Units::Tiles };
                 doors.push(Door {
-                    entries: cells.clone().map_or(Entries::Arrivals, Entries::These),
+                    entries: cells.clone().map_or(EntryCells::Arrivals, EntryCells::Listed),
                     is_passable,
                     must_be_entered: exit.to.is_some()
                         && cells.is_some()

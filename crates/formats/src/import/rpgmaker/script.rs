@@ -6,7 +6,7 @@ use bungalow_core::grid::Cell;
 use serde_json::Value as Json;
 
 use super::model::{Command, CommonEvent};
-use crate::import::project::DEEPEST;
+use crate::import::project::MAX_DEPTH;
 
 const EXIT_EVENT: i64 = 115;
 const CALL: i64 = 117;
@@ -76,7 +76,7 @@ impl<'a> Script<'a> {
                 _ => continue,
             };
             for id in called {
-                if calls < DEEPEST
+                if calls < MAX_DEPTH
                     && let Some(Some(event)) = common.get(id)
                     && seen.insert(id)
                 {
@@ -108,7 +108,7 @@ impl<'a> Script<'a> {
             match command.code {
                 TRANSFER | GAME_OVER | TO_TITLE => {
                     let is_direct = command.code == TRANSFER && command.number(0) == 0;
-                    let at = Cell::new(near(command.number(2)), near(command.number(3)));
+                    let at = Cell::new(clamped(command.number(2)), clamped(command.number(3)));
                     let exit = Exit {
                         to: is_direct.then_some((command.number(1), at)),
                         forced_move: after.forced_move,
@@ -154,7 +154,7 @@ impl<'a> Script<'a> {
 }
 
 /// Clamps a coordinate, so that adding to it can't overflow.
-fn near(number: i64) -> i32 {
+fn clamped(number: i64) -> i32 {
     number.clamp(i16::MIN.into(), i16::MAX.into()) as i32
 }
 
@@ -177,10 +177,10 @@ fn step(from: Cell, (code, parameters): (i64, &Json)) -> Cell {
         2 => (-1, 0),
         3 => (1, 0),
         4 => (0, -1),
-        JUMP => (near(number(0)), near(number(1))),
+        JUMP => (clamped(number(0)), clamped(number(1))),
         _ => (0, 0),
     };
-    Cell::new(near((from.x + dx).into()), near((from.y + dy).into()))
+    Cell::new(clamped((from.x + dx).into()), clamped((from.y + dy).into()))
 }
 
 /// Whether a command may take the player where no step leads.

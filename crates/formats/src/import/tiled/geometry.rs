@@ -134,7 +134,7 @@ impl Projection {
     /// From a picture's pixels to where Tiled draws them, in a frame whose top left corner is 0,0.
     fn framed(self, gid: Gid, found: Found<'_>, frame: Point) -> Transform {
         let (size, tileset) = (self.picture_size(found), found.map(|found| found.0));
-        let mut scale = Transform::per(size).apply(frame);
+        let mut scale = Transform::inverse_scale(size).apply(frame);
         if tileset.is_some_and(|tileset| tileset.fillmode == "preserve-aspect-fit") {
             scale = ONE * scale.x.min(scale.y);
         }
@@ -161,7 +161,10 @@ impl Projection {
         let frame = if fits_grid { self.tile } else { self.picture_size(found) };
         let standing = self.framed(gid, found, frame).moved(Point::new(0.0, self.tile.y - frame.y));
         let size = if self.cells.is_hex() { self.cell_size } else { self.tile };
-        let solids = solids(found, standing.moved(self.origin() * -1.0).then(Transform::per(size)));
+        let solids = solids(
+            found,
+            standing.moved(self.origin() * -1.0).then(Transform::inverse_scale(size)),
+        );
         if self.is_isometric && !solids.is_empty() { vec![Shape::rectangle(ONE)] } else { solids }
     }
 

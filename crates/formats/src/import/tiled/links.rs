@@ -42,7 +42,8 @@ impl<'a> Links<'a> {
     pub(super) fn new(tilesets: Vec<Tileset>, files: &'a mut SideFiles) -> Result<Self> {
         let folder = files.folder();
         let mut links = Self {
-            defaults: files.once(&folder, |files| class_defaults(files, &folder).map(Arc::new))?,
+            defaults: files
+                .cached(&folder, |files| class_defaults(files, &folder).map(Arc::new))?,
             files,
             folder: folder.clone(),
             tilesets: BTreeMap::new(),
@@ -68,7 +69,7 @@ impl<'a> Links<'a> {
     }
 
     /// Charges the shapes' corners to the budget.
-    pub(super) fn count_shapes(&mut self, shapes: &[Shape]) -> Result<()> {
+    pub(super) fn charge_shapes(&mut self, shapes: &[Shape]) -> Result<()> {
         self.budget.spend(shapes.iter().map(|shape| size_of_val(shape.points())).sum())
     }
 
@@ -82,10 +83,10 @@ impl<'a> Links<'a> {
         let mut all = Properties::new();
         for class in own.classes.iter().map(String::as_str).chain([class]) {
             let defaults = self.defaults.get(class).cloned().unwrap_or_default();
-            self.budget.spend(weight(&defaults))?;
+            self.budget.spend(bytes_of(&defaults))?;
             all.extend(defaults);
         }
-        self.budget.spend(weight(inherited) + weight(&own.values))?;
+        self.budget.spend(bytes_of(inherited) + bytes_of(&own.values))?;
         all.extend(inherited.clone().into_iter().chain(own.values.clone()));
         Ok(all)
     }
@@ -123,7 +124,7 @@ impl<'a> Links<'a> {
         name: &str,
         leads_on: fn(&T) -> Option<&String>,
     ) -> Result<T> {
-        let read = self.files.read_once(tag, path, |text| {
+        let read = self.files.read_cached(tag, path, |text| {
             let read = parse(text, tag)?;
             let Some(next) = leads_on(&read) else { return Ok(read) };
             let message = if files::resolve(folder_of(path), next) == path {
@@ -206,7 +207,8 @@ impl<'a> Links<'a> {
         let mut base = self.templates[&key].clone();
         let corners = base.polygon.iter().chain(&base.polyline).map(|it| size_of_val(&it[..]));
         let names = [&base.name, &base.kind, &base.class].into_iter().flatten().map(String::len);
-        self.budget.spend(corners.chain(names).sum::<usize>() + weight(&base.properties.values))?;
+        self.budget
+            .spend(corners.chain(names).sum::<usize>() + bytes_of(&base.properties.values))?;
         if !own.class().is_empty() {
             (base.kind, base.class) = (own.kind, own.class);
         }
@@ -230,7 +232,7 @@ impl<'a> Links<'a> {
 }
 
 /// About how many bytes some properties take.
-fn weight(properties: &Properties) -> usize {
+fn bytes_of(properties: &Properties) -> usize {
     fn of(value: &Value) -> usize {
         match value {
             Value::List(items) => Budget::TEXT + items.iter().map(of).sum::<usize>(),

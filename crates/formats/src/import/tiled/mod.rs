@@ -20,7 +20,7 @@ use super::scene::{ExtentOf, Layer, Note, Object, Scene, Tile};
 use super::shape::{Shape, Transform};
 use crate::Result;
 use crate::files::SideFiles;
-use crate::limits::MOST_BYTES;
+use crate::limits::MAX_BYTES;
 
 pub(super) fn read(text: &str, files: &mut SideFiles) -> Result<Scene> {
     let map: Map = links::parse(text, "map")?;
@@ -29,7 +29,7 @@ pub(super) fn read(text: &str, files: &mut SideFiles) -> Result<Scene> {
         links: Links::new(map.tilesets, files)?,
         projection,
         is_infinite: map.infinite,
-        bytes_left: MOST_BYTES,
+        bytes_left: MAX_BYTES,
         layers: Vec::new(),
     };
     for layer in map.layers {
@@ -138,7 +138,7 @@ impl Reader<'_> {
         let tile = |(gid, cells)| {
             let (classes, properties) = self.links.labels_of_tile(gid)?;
             let solids = self.projection.solids_of_tile(gid, self.links.find(gid));
-            self.links.count_shapes(&solids)?;
+            self.links.charge_shapes(&solids)?;
             let flips = Transform::flips(gid.flips());
             Ok(Tile { cells, classes, properties, solids, flips, ..Tile::default() })
         };
@@ -158,7 +158,7 @@ impl Reader<'_> {
             classes = vec![own.class().to_owned()];
         }
         let (shape, solids) = self.projection.shapes_of(&own, offset, self.links.find(gid));
-        self.links.count_shapes(&solids)?;
+        self.links.charge_shapes(&solids)?;
         let name = own.name.as_deref().unwrap_or_default().trim().to_owned();
         let middle = shape.bounds().map(|[low, high]| (low + high) * 0.5);
         Ok(Some(Object {

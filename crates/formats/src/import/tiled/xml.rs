@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::import::json;
-use crate::import::project::DEEPEST;
+use crate::import::project::MAX_DEPTH;
 use crate::{Problem, Result, limits};
 
 pub(super) const SAVE_AGAIN: &str = "save it from Tiled again";
@@ -63,8 +63,8 @@ fn attribute(node: Node<'_, '_>, key: &str, text: &str) -> Result<Value> {
 
 fn element(node: Node<'_, '_>, depth: usize) -> Result<Value> {
     let tag = node.tag_name().name();
-    if depth > DEEPEST {
-        let message = format!("{} is nested deeper than the limit of {DEEPEST}", quoted(tag));
+    if depth > MAX_DEPTH {
+        let message = format!("{} is nested deeper than the limit of {MAX_DEPTH}", quoted(tag));
         return Err(at(node, message, "flatten the groups"));
     }
     let mut fields = Map::new();
