@@ -6,6 +6,6 @@ mod store;
 mod tui;
 
 fn main() -> std::process::ExitCode {
-    store::survive_size_limits();
+    store::catch_file_size_signal();
     cli::run()
 }

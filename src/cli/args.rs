@@ -43,7 +43,7 @@ impl MapArgs {
 
 /// How the agent of a route moves.
 #[derive(Debug, Args)]
-pub(super) struct Mover {
+pub(super) struct AgentArgs {
     /// Use this agent's size, costs, keys and turn cost; other flags overrule it
     #[arg(long = "as", value_name = "AGENT", help_heading = "The agent")]
     agent: Option<String>,
@@ -59,7 +59,7 @@ fn turn_cost(text: &str) -> Result<f64, &'static str> {
     amount(text).ok().filter(|&cost| cost <= 1000.0).ok_or("give a number from 0 to 1000")
 }
 
-impl Mover {
+impl AgentArgs {
     pub(super) fn options(&self) -> RouteOptions {
         let mut options = RouteOptions::default();
         options.agent.clone_from(&self.agent);

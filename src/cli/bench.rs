@@ -19,11 +19,11 @@ pub(super) struct Args {
     scen: PathBuf,
     /// What answers the queries
     #[arg(long, default_value = "auto", ignore_case = true)]
-    engine: Choice,
+    engine: Engine,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Choice {
+enum Engine {
     /// The fastest for the map
     Auto,
     /// Plain A*
@@ -33,13 +33,13 @@ enum Choice {
 }
 
 /// A run that is over sooner shows no progress bar.
-const LONG: Duration = Duration::from_millis(500);
+const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let grid = args.map.open()?.grid().clone();
     let queries = open_scenario(&args.scen, grid.size())?;
     let mut finder = Pathfinder::new(grid);
-    if args.engine != Choice::Auto {
+    if args.engine != Engine::Auto {
         finder = finder.with_memory_budget(0);
     }
     let began = Instant::now();
@@ -52,12 +52,12 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     for query in &queries {
         let began = Instant::now();
         let path = match args.engine {
-            Choice::Reference => Reference::new(finder.grid()).find(query.from, query.to),
+            Engine::Reference => Reference::new(finder.grid()).find(query.from, query.to),
             _ => finder.find(query.from, query.to),
         };
         spent += began.elapsed();
         costs.push(path.is_found().then(|| path.cost()));
-        if spent > LONG {
+        if spent > PROGRESS_DELAY {
             bar.set_position(costs.len() as u64);
         }
     }

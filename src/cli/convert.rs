@@ -112,10 +112,11 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     // JSON has a use for the size of cells, even if the reader had none.
     let is_used = |line: &&String| format == Format::Json && line.starts_with("--cell-size");
     output::notes_on(&origin, notes.iter().filter(|line| !is_used(line)));
-    let is_there = || Failure::new(format!("{name} is already there; pass --force to replace it"));
+    let already_exists =
+        || Failure::new(format!("{name} is already there; pass --force to replace it"));
     // The write sees to this too, but only after what may be minutes of work.
     if !args.force && args.out.exists() {
-        return Err(is_there());
+        return Err(already_exists());
     }
     let text = match format {
         Format::Map => {
@@ -130,10 +131,10 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         Format::Json => {
             let export = Export::new(&navigator).source(&source);
             let export = args.map.reading.cell_size.into_iter().fold(export, Export::cell_size);
-            noted(args.agent.as_deref().into_iter().try_fold(export, Export::agent)?.json()?)
+            print_notes(args.agent.as_deref().into_iter().try_fold(export, Export::agent)?.json()?)
         }
-        Format::Dot => noted(Export::new(&navigator).dot()?),
-        Format::Svg | Format::Html => noted(picture(args, &navigator, &source, format)?),
+        Format::Dot => print_notes(Export::new(&navigator).dot()?),
+        Format::Svg | Format::Html => print_notes(picture(args, &navigator, &source, format)?),
     };
     let mut bytes = text.into_bytes();
     let mut existing = if args.force { Existing::Replace } else { Existing::Refuse };
@@ -147,7 +148,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     }
     let written =
         store::write(&args.out, &bytes, existing).map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => is_there(),
+            ErrorKind::AlreadyExists => already_exists(),
             _ => Failure::new(format!("can't write {name}: {error}")),
         })?;
     let shown = printable(&name.to_string());
@@ -167,7 +168,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
 }
 
 /// The text, once its notes have been passed on.
-fn noted(exported: Exported) -> String {
+fn print_notes(exported: Exported) -> String {
     for line in &exported.notes {
         note(line);
     }
@@ -185,11 +186,11 @@ fn picture(
     let seed = recording.as_ref().map_or(args.seed.unwrap_or(0), Recording::seed);
     let route = route(args, navigator)?;
     let traffic = args.traffic.then(|| traffic(navigator)).transpose()?;
-    let is_judged = args.exposure || format == Format::Html;
-    if is_judged {
-        memory::for_run(navigator)?;
+    let needs_playtest = args.exposure || format == Format::Html;
+    if needs_playtest {
+        memory::check_run(navigator)?;
     }
-    let playtest = match is_judged.then(|| Playtest::new(navigator, seed, None)) {
+    let playtest = match needs_playtest.then(|| Playtest::new(navigator, seed, None)) {
         Some(Ok(playtest)) => Some(playtest),
         Some(Err(error)) if args.exposure => return Err(error.into()),
         None | Some(Err(PlaytestError::NoPlayer)) => None,

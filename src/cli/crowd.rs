@@ -15,7 +15,7 @@ use crate::store::Origin;
 use crate::tui::Launch;
 
 /// How much the solver does between two looks at the clock.
-const WORK: usize = 4;
+const WORK_PER_SLICE: usize = 4;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -50,18 +50,18 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         || Failure::new(format!("--agents is {agents}, but the scenario has only {rows}"));
     let queries = queries.get(..agents).ok_or_else(too_few)?;
     let trips: Vec<_> = queries.iter().map(|query| (query.from, query.to)).collect();
-    memory::for_plan(navigator.grid(), trips.len())?;
+    memory::check_plan(navigator.grid(), trips.len())?;
 
     let began = Instant::now();
     let mut solver = Solver::new(navigator.grid(), &trips, args.seed)
-        .map_err(|error| by_rows(error, queries))?;
+        .map_err(|error| failure_naming_rows(error, queries))?;
     while began.elapsed().as_secs_f64() < args.time_limit
-        && solver.advance(WORK) != Status::Impossible
+        && solver.advance(WORK_PER_SLICE) != Status::Impossible
         && !solver.is_polished()
     {}
     let until = Instant::now() + Duration::from_secs_f64(args.improve);
     while solver.status() == Status::Solved && Instant::now() < until {
-        solver.advance(WORK);
+        solver.advance(WORK_PER_SLICE);
     }
     let answer = Timed { report: solver.report(), time_ms: began.elapsed().as_secs_f64() * 1e3 };
     let (is_solved, sentence) = answer.verdict(args.time_limit);
@@ -120,7 +120,7 @@ impl Timed {
 }
 
 /// The error in the scenario's own terms.
-fn by_rows(error: CrowdError, queries: &[Query]) -> Failure {
+fn failure_naming_rows(error: CrowdError, queries: &[Query]) -> Failure {
     let rows = |a: usize, b: usize| {
         format!("rows {} and {} (lines {} and {})", a + 1, b + 1, queries[a].line, queries[b].line)
     };

@@ -8,17 +8,17 @@ use bungalow::navigator::Navigator;
 
 use super::output::Failure;
 
-const MOST_BYTES: u64 = 2 << 30;
+const MAX_BYTES: u64 = 2 << 30;
 
 /// Refuses a plan for so many agents if it may pass the limit.
-pub(super) fn for_plan(grid: &Grid, agents: usize) -> Result<(), Failure> {
+pub(super) fn check_plan(grid: &Grid, agents: usize) -> Result<(), Failure> {
     // Each step of the search and of the solution, for a trip from corner to corner.
     let steps = 16 * (grid.size().width() + grid.size().height()) as usize;
     check(agents, field_bytes(grid) + steps, "give fewer --agents")
 }
 
 /// Refuses a run if its agents in mode `crowd` may pass the limit.
-pub(super) fn for_run(navigator: &Navigator) -> Result<(), Failure> {
+pub(super) fn check_run(navigator: &Navigator) -> Result<(), Failure> {
     let crowd = navigator.level().settings().agents.iter().filter(|it| it.mode == Mode::Crowd);
     let goals: HashSet<_> = crowd.filter_map(|agent| agent.goal.as_ref()).collect();
     if goals.is_empty() {
@@ -37,12 +37,12 @@ fn field_bytes(grid: &Grid) -> usize {
 
 fn check(goals: usize, bytes_each: usize, remedy: &str) -> Result<(), Failure> {
     let bytes = goals as u64 * bytes_each as u64;
-    if bytes <= MOST_BYTES {
+    if bytes <= MAX_BYTES {
         return Ok(());
     }
     Err(Failure::new(format!(
         "a crowd with {goals} goals on this map may need {} MiB, which is over the limit of {} GiB; {remedy}",
         bytes.div_ceil(1 << 20),
-        MOST_BYTES >> 30
+        MAX_BYTES >> 30
     )))
 }

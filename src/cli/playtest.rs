@@ -38,7 +38,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     if let Some(path) = &args.record {
         store::check_recordable(path).map_err(|error| not_recorded(path, &error))?;
     }
-    memory::for_run(&navigator)?;
+    memory::check_run(&navigator)?;
     let playtest = Playtest::new(&navigator, args.seed, args.ticks)?;
     let (run, name) =
         if args.safest { (&playtest.safest, "safest") } else { (&playtest.run, "fastest") };

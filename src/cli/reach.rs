@@ -7,7 +7,7 @@ use bungalow::level::printable;
 use bungalow::navigator::Reason;
 use bungalow::search::Outcome;
 
-use super::args::{MapArgs, Mover, amount};
+use super::args::{AgentArgs, MapArgs, amount};
 use super::output::{self, Answer, Failure, Output, short};
 use super::picture;
 
@@ -22,13 +22,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "C", value_parser = amount, allow_hyphen_values = true)]
     cost: Option<f64>,
     #[command(flatten)]
-    mover: Mover,
+    agent: AgentArgs,
 }
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
     let from = navigator.locate(navigator.parse_place(&args.from)?)?;
-    let options = args.mover.options();
+    let options = args.agent.options();
     let reach = navigator.reach(from, args.cost.unwrap_or(f64::INFINITY), &options)?;
     if reach.outcome() == Outcome::OverLimit {
         return Err(Failure::new(format!("{}; give a lower --cost", Reason::OverLimit)));

@@ -8,13 +8,13 @@ use bungalow::navigator::{KeyTaken, Navigator, PortalTaken, Reason, Route};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::args::{MapArgs, Mover};
+use super::args::{AgentArgs, MapArgs};
 use super::output::{self, Answer, Failure, Output, columns, short};
 use super::picture;
 use crate::comparison::{Trial, compare};
 
 /// A route through more maps of a game is pictured in only the first so many.
-const MOST_PICTURES: usize = 4;
+const MAX_PICTURES: usize = 4;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -48,7 +48,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    mover: Mover,
+    agent: AgentArgs,
 }
 
 fn routing_mode(word: &str) -> Result<Mode, &'static str> {
@@ -62,7 +62,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         words.iter().map(|word| navigator.parse_place(word)).collect()
     };
     let (from, to) = (navigator.parse_place(&args.from)?, navigator.parse_place(&args.to)?);
-    let options = args.mover.options().via(places(&args.via)?);
+    let options = args.agent.options().via(places(&args.via)?);
     let options = options.seed(args.seed).partial(args.partial).smooth(args.smooth);
     let asked = options.clone().mode(args.mode).or(places(&args.or)?);
     let route = navigator.route(&from, to, asked)?;
@@ -137,7 +137,7 @@ fn print_pictures(
     let mut pictured = HashSet::new();
     let entries = [0].into_iter().chain(route.portals().iter().map(|it| it.index + 1)).map(cell);
     for entry in
-        entries.filter(|&it| pictured.insert(navigator.level().spot(it).map)).take(MOST_PICTURES)
+        entries.filter(|&it| pictured.insert(navigator.level().spot(it).map)).take(MAX_PICTURES)
     {
         picture::print(out, navigator, entry, |at| match at {
             _ if at == cell(0) => Some('S'),

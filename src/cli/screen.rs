@@ -28,9 +28,9 @@ pub(super) fn watch(launch: tui::Launch) -> Result<Answer, Failure> {
     if place(&launch.play).is_some_and(|played| Some(played) == place(&launch.record)) {
         return Err(Failure::new("--record would replace the file of --play; give another name"));
     }
-    let is_attended =
+    let has_terminal =
         io::stdout().is_terminal() && (io::stdin().is_terminal() || launch.origin == Origin::Stdin);
-    if !is_attended || std::env::var("TERM").is_ok_and(|term| term == "dumb") {
+    if !has_terminal || std::env::var("TERM").is_ok_and(|term| term == "dumb") {
         launch.origin.open(&launch.flags.options())?;
         return Err(Failure::new(
             "the screen needs a terminal. Without one, use these commands:\n  \

@@ -11,7 +11,7 @@ use super::memory;
 use super::output::{self, Answer, Failure, Output, note};
 
 /// How many of the things that a recording can't do get a note each.
-const MOST_REFUSALS: usize = 5;
+const MAX_REFUSALS: usize = 5;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -33,7 +33,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
-    memory::for_run(&navigator)?;
+    memory::check_run(&navigator)?;
     let recording = args.play.as_deref().map(|it| open_recording(it, &navigator)).transpose()?;
     let mut sim = match &recording {
         Some(recording) => recording.start()?,
@@ -47,7 +47,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     for tick in 1..=last {
         if let Some(Err(refusal)) = recording.as_ref().map(|recording| recording.feed(&mut sim)) {
             refusals += 1;
-            if refusals <= MOST_REFUSALS {
+            if refusals <= MAX_REFUSALS {
                 note(&format!("something at tick {} is left out: {refusal}", tick - 1));
             }
         }
@@ -62,7 +62,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             if args.map.json { output::json(out, &frame) } else { print(out, &frame) }?;
         }
     }
-    if refusals > MOST_REFUSALS {
+    if refusals > MAX_REFUSALS {
         note(&format!("something is left out at {refusals} ticks in all"));
     }
     Ok(Answer::Yes)

@@ -28,7 +28,7 @@ impl Written {
 }
 
 /// Makes a write past `ulimit -f` fail as any other does. By default it kills the process.
-pub(crate) fn survive_size_limits() {
+pub(crate) fn catch_file_size_signal() {
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
 }
@@ -143,9 +143,9 @@ pub(super) fn folder_of(file: &Path) -> &Path {
 /// The file that a path leads to, which need not exist yet.
 pub(super) fn through_links(path: &Path) -> io::Result<PathBuf> {
     /// As many as Linux follows.
-    const MOST_LINKS: usize = 40;
+    const MAX_LINKS: usize = 40;
     let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         let Ok(target) = fs::read_link(&path) else { return Ok(path) };
         path = path.parent().unwrap_or(Path::new("")).join(target);
     }

@@ -9,11 +9,11 @@ mod recovery;
 mod state;
 mod watcher;
 
-pub(crate) use atomic::{Existing, Written, survive_size_limits, write};
+pub(crate) use atomic::{Existing, Written, catch_file_size_signal, write};
 pub(crate) use flags::ReadFlags;
 pub(crate) use origin::{OpenError, Origin, patched};
 pub(crate) use progress::Progress;
 pub(crate) use recordings::{check_recordable, open_recording, rescue_recording, write_recording};
-pub(crate) use recovery::{Backup, Base, Recoveries, Recovery, hash};
+pub(crate) use recovery::{Backup, EditBase, Recoveries, Recovery, hash};
 pub(crate) use state::state_folder;
 pub(crate) use watcher::Watcher;

@@ -6,7 +6,7 @@ use bungalow::formats::ReadOptions;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// Reading that is over sooner shows no bar.
-const LONG: Duration = Duration::from_millis(200);
+const PROGRESS_DELAY: Duration = Duration::from_millis(200);
 
 /// A bar on standard error, if that is a terminal. Dropping it clears it.
 pub(crate) struct Progress(ProgressBar);
@@ -27,7 +27,7 @@ impl Progress {
     pub(crate) fn following(&self, options: ReadOptions) -> ReadOptions {
         let bar = self.0.clone();
         options.progress(move |done, count| {
-            if count > 1 && bar.elapsed() > LONG {
+            if count > 1 && bar.elapsed() > PROGRESS_DELAY {
                 bar.set_length(count as u64);
                 bar.set_position(done as u64);
             }

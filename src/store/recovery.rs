@@ -28,7 +28,7 @@ const BACKUP_DELAY: Duration = Duration::from_secs(1);
 
 /// What edits were made to, as far as that is known.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Base {
+pub(crate) struct EditBase {
     /// The [`hash`] of the map's file. One that is missing counts as empty.
     pub(crate) text: Option<u64>,
     pub(crate) flags: Option<ReadFlags>,
@@ -65,7 +65,7 @@ impl Recoveries {
     }
 
     /// Writes a new recovery file, which only this user can read. It is locked before it can be found.
-    pub(crate) fn keep(&self, map: &str, base: Base) -> io::Result<Recovery> {
+    pub(crate) fn keep(&self, map: &str, base: EditBase) -> io::Result<Recovery> {
         let words = base.flags.as_ref().map(|flags| serde_json::json!(flags.words()));
         let comment = words.map(|words| format!("{FLAGS_COMMENT}{words}\n"));
         let bytes = (map.to_owned() + &comment.unwrap_or_default()).into_bytes();
@@ -106,7 +106,7 @@ impl Recoveries {
         #[cfg(unix)]
         file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600)).ok();
         let bytes = formats::read_bytes(&file).ok()?;
-        let base = Base { text, flags: flags_in(&bytes) };
+        let base = EditBase { text, flags: flags_in(&bytes) };
         Some(Recovery { path, file, bytes, base })
     }
 }
@@ -136,7 +136,7 @@ pub(crate) struct Recovery {
     pub(crate) path: PathBuf,
     file: File,
     pub(crate) bytes: Vec<u8>,
-    pub(crate) base: Base,
+    pub(crate) base: EditBase,
 }
 
 impl Recovery {
@@ -161,7 +161,7 @@ impl Drop for Recovery {
 pub(crate) struct Backup {
     file: Option<Recovery>,
     /// Whether the level has changed since the file was written.
-    is_behind: bool,
+    is_stale: bool,
     /// The time since it fell behind, or was last seen to be there. After a failure to write it
     /// there is none, until the next edit.
     pub(crate) waited: Option<Duration>,
@@ -174,12 +174,12 @@ impl Backup {
     }
 
     pub(crate) fn is_current(&self) -> bool {
-        !self.is_behind && self.path().is_some()
+        !self.is_stale && self.path().is_some()
     }
 
-    pub(crate) fn fall_behind(&mut self) {
-        let waited = self.waited.filter(|_| self.is_behind).unwrap_or_default();
-        (self.is_behind, self.waited) = (true, Some(waited));
+    pub(crate) fn mark_stale(&mut self) {
+        let waited = self.waited.filter(|_| self.is_stale).unwrap_or_default();
+        (self.is_stale, self.waited) = (true, Some(waited));
     }
 
     /// Lets time pass, and returns whether the file is to be seen to now.
@@ -196,7 +196,7 @@ impl Backup {
     /// Takes a file that holds the level as it is now, and only then deletes the older one.
     pub(crate) fn replace(&mut self, file: Recovery) {
         self.discard();
-        *self = Self { file: Some(file), is_behind: false, waited: Some(Duration::ZERO) };
+        *self = Self { file: Some(file), is_stale: false, waited: Some(Duration::ZERO) };
     }
 
     pub(crate) fn discard(&mut self) {
@@ -212,8 +212,8 @@ mod tests {
 
     use super::*;
 
-    fn base_of(text: &str) -> Base {
-        Base { text: Some(hash(text.as_bytes())), flags: None }
+    fn base_of(text: &str) -> EditBase {
+        EditBase { text: Some(hash(text.as_bytes())), flags: None }
     }
 
     fn mode(path: &Path) -> u32 {
@@ -249,7 +249,7 @@ mod tests {
         of("/others/my-house.map").keep("another map's", base_of(""))?;
         let found = of("/levels/my-house.map").abandoned();
         let bases: Vec<_> = found.iter().map(|it| it.base.clone()).collect();
-        assert_eq!(bases, [base_of(""), Base::default()]);
+        assert_eq!(bases, [base_of(""), EditBase::default()]);
         assert_eq!((found[1].bytes.clone(), mode(&old)), (b"old".to_vec(), 0o600));
         Ok(())
     }

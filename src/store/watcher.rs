@@ -10,17 +10,17 @@ use std::time::{Duration, SystemTime};
 pub(crate) struct Watcher {
     seen: BTreeMap<PathBuf, Option<Stamp>>,
     is_settling: bool,
-    since_look: Duration,
+    since_poll: Duration,
 }
 
 impl Watcher {
     /// The least time from one look to the next, and the time for each file, so that a thousand are
     /// looked at twice a second.
-    const INTERVAL: Duration = Duration::from_millis(80);
-    const FOR_EACH_FILE: Duration = Duration::from_micros(500);
+    const MIN_INTERVAL: Duration = Duration::from_millis(80);
+    const INTERVAL_PER_FILE: Duration = Duration::from_micros(500);
 
     /// A file that it followed already keeps what was seen of it, so that no change is missed.
-    pub(crate) fn follow(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+    pub(crate) fn watch(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         let stamped = paths.into_iter().map(|path| {
             let stamp = self.seen.get(&path).copied().unwrap_or_else(|| Stamp::of(&path));
             (path, stamp)
@@ -29,13 +29,15 @@ impl Watcher {
     }
 
     /// Whether the files have changed and then stayed the same for a moment, as a half-written one doesn't.
-    pub(crate) fn has_news(&mut self, elapsed: Duration) -> bool {
-        self.since_look += elapsed;
-        if self.since_look < Self::INTERVAL.max(Self::FOR_EACH_FILE * self.seen.len() as u32) {
+    pub(crate) fn has_changed(&mut self, elapsed: Duration) -> bool {
+        self.since_poll += elapsed;
+        if self.since_poll
+            < Self::MIN_INTERVAL.max(Self::INTERVAL_PER_FILE * self.seen.len() as u32)
+        {
             return false;
         }
         let was_settling = std::mem::take(&mut self.is_settling);
-        self.since_look = Duration::ZERO;
+        self.since_poll = Duration::ZERO;
         for (path, seen) in &mut self.seen {
             let stamp = Stamp::of(path);
             self.is_settling |= std::mem::replace(seen, stamp) != stamp;

@@ -21,7 +21,7 @@ use crate::store::{self, OpenError, Origin, Progress, ReadFlags};
 const BUSY_FRAME: Duration = Duration::from_millis(20);
 const IDLE_FRAME: Duration = Duration::from_millis(100);
 /// How many rows a notch of the wheel scrolls. Sideways it is twice as many columns.
-const NOTCH: i32 = 3;
+const ROWS_PER_NOTCH: i32 = 3;
 
 /// What the screen starts with.
 pub(crate) struct Launch {
@@ -114,7 +114,7 @@ impl App {
 
     pub(super) fn is_busy(&self) -> bool {
         self.is_moving()
-            || self.stage.insights.are_awaited
+            || self.stage.insights.is_any_pending
             || self.stage.is_rereading()
             || self.stage.is_waiting()
     }
@@ -133,16 +133,16 @@ impl App {
         }
         // The editor's questions are about the level on show, so a reload waits for the answer.
         let is_asking = self.dialog.is_some() && self.context() == Context::Editing;
-        let has_news =
+        let has_changed =
             self.stage.poll_backup(elapsed) | (!is_asking && self.stage.poll_file(elapsed));
         self.stage.poll_planning(Duration::ZERO);
         while self.dialog.is_none()
             && let Some(action) = self.stage.take_ready_action(self.context())
         {
-            self.follow(Next::Do(action));
+            self.carry_out(Next::Do(action));
         }
         self.raise_question();
-        was_busy || has_news
+        was_busy || has_changed
     }
 
     fn raise_question(&mut self) {
@@ -180,7 +180,7 @@ impl App {
             }
             (None, &Input::Mouse(gesture, at)) => self.mouse(gesture, at),
         };
-        let request = self.follow(next);
+        let request = self.carry_out(next);
         self.close_ended_past();
         self.raise_question();
         request
@@ -193,7 +193,7 @@ impl App {
         }
     }
 
-    fn follow(&mut self, mut next: Next) -> Option<Request> {
+    fn carry_out(&mut self, mut next: Next) -> Option<Request> {
         loop {
             match next {
                 Next::Stay => {}
@@ -207,7 +207,7 @@ impl App {
                 }
                 Next::Open(view) => {
                     self.stage.layers.hide_temporary();
-                    self.stage.awaited.clear();
+                    self.stage.deferred.clear();
                     self.views.push(view);
                     self.scroll = 0;
                 }
@@ -232,11 +232,11 @@ impl App {
             return true;
         }
         while self.views.len() > 1 && self.dialog.is_none() {
-            self.follow(Next::Do(Action::Back));
+            self.carry_out(Next::Do(Action::Back));
             self.close_ended_past();
         }
         if self.context() != context && self.dialog.is_none() {
-            self.follow(finder::opener(context).map_or(Next::Stay, Next::Do));
+            self.carry_out(finder::opener(context).map_or(Next::Stay, Next::Do));
         }
         // The first view takes the actions for watching while it is being played, too.
         self.dialog.is_none() && (self.context() == context || context == Context::Watching)
@@ -245,7 +245,7 @@ impl App {
     fn act(&mut self, action: Action) -> Next {
         let context = self.context();
         match action {
-            _ if self.stage.puts_off(action, context) => {}
+            _ if self.stage.defer_if_waiting(action, context) => {}
             Action::Help => return dialogs::help(context),
             Action::Zoom => {
                 self.stage.camera.zoom();
@@ -278,7 +278,7 @@ impl App {
     /// Leaves a view, unless there is first an overlay to take away.
     fn go_back(&mut self) -> Next {
         let had_overlay = self.stage.layers.has_temporary();
-        self.stage.awaited.clear();
+        self.stage.deferred.clear();
         self.stage.layers.hide_temporary();
         if self.views.len() == 1 {
             return views::act(Action::Back, &mut self.stage);
@@ -326,10 +326,10 @@ impl App {
         match (gesture, self.button_at(at)) {
             (Gesture::Press, Some(action)) => return Next::Do(action),
             (Gesture::Wheel(_, down), _) if self.layout.sidebar.contains(at) => {
-                self.scroll = self.scroll.saturating_add_signed((NOTCH * down) as isize);
+                self.scroll = self.scroll.saturating_add_signed((ROWS_PER_NOTCH * down) as isize);
             }
             (Gesture::Wheel(right, down), _) => {
-                self.stage.camera.pan(2 * NOTCH * right, NOTCH * down);
+                self.stage.camera.pan(2 * ROWS_PER_NOTCH * right, ROWS_PER_NOTCH * down);
                 self.stage.focus = Focus::Free;
             }
             _ if is_on_level || matches!(gesture, Gesture::Drag | Gesture::Release) => {
@@ -365,7 +365,7 @@ impl App {
         // In a game, the sidebar would change its shape at each door.
         self.layout =
             if self.stage.game().is_some() { layout } else { layout.beside_level(columns) };
-        self.stage.has_room = self.layout.is_roomy();
+        self.stage.has_roomy_sidebar = self.layout.is_roomy();
         let map_area = self.layout.map;
         let (view, stage) = self.view_and_stage();
         stage.insights.begin_frame();

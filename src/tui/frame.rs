@@ -14,7 +14,7 @@ use super::action::{Action, Context};
 use super::paint::{
     Canvas, Panel, ROOMY_ROWS, Surface, Theme, clipped, mix, wrapped, wrapped_within,
 };
-use super::stage::{Entry, Stage, ticks};
+use super::stage::{LogEntry, Stage, ticks};
 use super::view::View;
 use super::{keys, markers, overlays, roster, scene};
 use crate::store::Origin;
@@ -22,7 +22,7 @@ use crate::store::Origin;
 /// A sidebar of at least this many columns is filled unasked, if it has the rows.
 const ROOMY_COLUMNS: u16 = 26;
 /// The narrowest screen that has a sidebar unasked.
-const SIDEBAR_FROM: u16 = 56;
+const MIN_COLUMNS_FOR_SIDEBAR: u16 = 56;
 /// The least and the most columns of a sidebar, which otherwise takes a quarter.
 const SIDEBAR: (u16, u16) = (22, 44);
 /// The least and the most columns of each half of a sidebar that is in two.
@@ -32,7 +32,7 @@ const ALARM_TINTS: [f64; 2] = [0.4, 0.15];
 /// The columns at the right of a caption, for its number and its key.
 const CAPTION_CORNER: u16 = 13;
 /// The fewest columns of a screen that shows captions.
-const CAPTIONS_FROM: u16 = 40;
+const MIN_COLUMNS_FOR_CAPTIONS: u16 = 40;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Layout {
@@ -56,7 +56,7 @@ impl Layout {
         let [title, caption, body, message, timeline, hints] =
             Split::vertical([line(5), Length(caption), Fill(1), line(3), timeline, line(7)])
                 .areas(area);
-        let width = if sidebar.unwrap_or(area.width >= SIDEBAR_FROM) {
+        let width = if sidebar.unwrap_or(area.width >= MIN_COLUMNS_FOR_SIDEBAR) {
             (area.width / 4).clamp(SIDEBAR.0, SIDEBAR.1)
         } else {
             0
@@ -97,7 +97,7 @@ impl Frame<'_> {
     pub(crate) fn draw(self, scroll: usize, surface: &mut Surface) -> usize {
         let Self { stage, view, layout, theme, .. } = self;
         let buffer = &mut surface.buffer;
-        buffer.set_style(buffer.area, Style::new().fg(theme.text).bg(theme.back));
+        buffer.set_style(buffer.area, Style::new().fg(theme.text).bg(theme.background));
         let mut canvas = Canvas::new(buffer, stage.camera, theme);
         scene::tiles(stage, &mut canvas);
         view.paint(stage, &mut canvas);
@@ -238,7 +238,7 @@ impl Frame<'_> {
 
         let has_roster = layout.is_roomy() && layout.aside.is_empty() && context.is_home();
         if layout.is_roomy() {
-            panel.allowance = panel.height() - if has_roster { roster::LEAST } else { 0 };
+            panel.allowance = panel.height() - if has_roster { roster::MIN_ROWS } else { 0 };
         }
         for problem in stage.document.broken.iter().flat_map(ReadError::problems) {
             let place = problem.position().map(|(line, at)| format!("Line {line}, column {at}"));
@@ -276,7 +276,7 @@ impl Frame<'_> {
         for (line, y) in lines.into_iter().rev().zip((0..=layout.message.y).rev()) {
             let row = Rect { y, ..layout.message };
             Clear.render(row, buffer);
-            Line::from(format!(" {line}")).fg(colour).bg(theme.back).render(row, buffer);
+            Line::from(format!(" {line}")).fg(colour).bg(theme.background).render(row, buffer);
         }
     }
 
@@ -293,7 +293,7 @@ impl Frame<'_> {
         let mut area = self.layout.hints;
         let is_game = stage.game().is_some();
         let (count, noun) = if stage.has_places() {
-            (stage.shown.keyed.len(), "place")
+            (stage.shown.numbered.len(), "place")
         } else {
             (stage.graph().map_or(9, |graph| graph.rooms().len().min(9)), "room")
         };
@@ -323,7 +323,7 @@ fn caption_columns(width: u16) -> usize {
 pub(super) fn caption_rows(stage: &Stage, context: Context, screen: Rect) -> u16 {
     let captions = &stage.settings().captions;
     let has_key = !keys::label(context, Action::Caption(1)).is_empty();
-    if stage.caption >= captions.len() || !has_key || screen.width < CAPTIONS_FROM {
+    if stage.caption >= captions.len() || !has_key || screen.width < MIN_COLUMNS_FOR_CAPTIONS {
         return 0;
     }
     let rows = captions.iter().map(|text| wrapped(text, caption_columns(screen.width)).len());
@@ -334,7 +334,7 @@ pub(super) fn caption_rows(stage: &Stage, context: Context, screen: Rect) -> u16
 fn draw_caption(stage: &Stage, area: Rect, surface: &mut Surface) {
     let (captions, theme) = (&stage.settings().captions, surface.theme);
     let Some(text) = captions.get(stage.caption).filter(|_| !area.is_empty()) else { return };
-    surface.buffer.set_style(area, Style::new().bg(mix(theme.back, theme.blue, 0.14)));
+    surface.buffer.set_style(area, Style::new().bg(mix(theme.background, theme.blue, 0.14)));
     surface.button(area, Action::Caption(1));
     let lines = wrapped_within(text, caption_columns(area.width), area.height.into());
     for (line, row) in lines.into_iter().zip(area.inner(Margin::new(1, 0)).rows()) {
@@ -370,7 +370,7 @@ fn draw_timeline(stage: &Stage, area: Rect, surface: &mut Surface) {
 
     let last = u64::from(track.width - 1);
     let column_of = |tick: u64| ((tick.min(end) * last + end / 2) / end.max(1)) as usize;
-    let mut marks: Vec<Option<&Entry>> = vec![None; track.width.into()];
+    let mut marks: Vec<Option<&LogEntry>> = vec![None; track.width.into()];
     for entry in &stage.timeline.log.entries {
         let mark = &mut marks[column_of(entry.tick)];
         if mark.is_none_or(|other| other.rank < entry.rank) {

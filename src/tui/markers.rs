@@ -13,7 +13,7 @@ use super::paint::Theme;
 use super::stage::{Layer, Stage};
 
 /// Past so many letters, agents share their initials.
-const MOST_LETTERS: usize = 52;
+const MAX_LETTERS: usize = 52;
 
 /// How one agent is shown.
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ pub(super) fn spotters(stage: &Stage, quarry: usize) -> impl Iterator<Item = &Ag
 fn letter(name: &str, taken: &mut FxHashSet<char>) -> char {
     let is_usable = |letter: &char| letter.width() == Some(1) && *letter != '@';
     let initial = name.chars().next().filter(is_usable);
-    if taken.len() >= MOST_LETTERS {
+    if taken.len() >= MAX_LETTERS {
         return initial.unwrap_or('●');
     }
     let initials = name.split_whitespace().filter_map(|word| word.chars().next());

@@ -9,9 +9,9 @@ use super::paint::{Panel, clipped, padded};
 use super::stage::{Stage, ticks};
 
 /// The rows that it needs to be of any use.
-pub(super) const LEAST: usize = 8;
+pub(super) const MIN_ROWS: usize = 8;
 /// The fewest columns in which it gives each agent its mode too.
-const WITH_MODES: usize = 34;
+const MIN_COLUMNS_FOR_MODES: usize = 34;
 
 /// Up to `most` of some agents, each with its letter and its state. A click on one chooses it.
 pub(super) fn list(stage: &Stage, panel: &mut Panel, agents: &[usize], most: usize) {
@@ -20,7 +20,9 @@ pub(super) fn list(stage: &Stage, panel: &mut Panel, agents: &[usize], most: usi
     for &index in agents.iter().take(shown) {
         let (agent, marker) = (&stage.sim.agents()[index], markers[index]);
         let doing = match agent.state().name() {
-            doing if panel.width() >= WITH_MODES => format!("{}  {doing:>9}", agent.mode()),
+            doing if panel.width() >= MIN_COLUMNS_FOR_MODES => {
+                format!("{}  {doing:>9}", agent.mode())
+            }
             doing => doing.to_owned(),
         };
         let room = panel.width().saturating_sub(doing.len() + 3);

@@ -48,11 +48,11 @@ pub(super) struct Screen {
     keyboard: Arc<Keyboard>,
 }
 
-/// Lets another program have the keys: the reader holds `turn` while it listens, unless `is_lent`.
+/// Lets another program have the keys: the reader holds `reader_lock` while it listens, unless `is_lent`.
 #[derive(Default)]
 struct Keyboard {
     is_lent: AtomicBool,
-    turn: Mutex<()>,
+    reader_lock: Mutex<()>,
     /// Whether the next `SIGTSTP` is the one that this process has sent to its own group.
     #[cfg(unix)]
     expects_own_stop: AtomicBool,
@@ -113,7 +113,7 @@ impl Screen {
     pub(super) fn lend<T>(&mut self, guest: impl FnOnce() -> T) -> io::Result<T> {
         self.invalidate();
         self.keyboard.is_lent.store(true, Ordering::SeqCst);
-        let _turn = self.keyboard.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let _guard = self.keyboard.reader_lock.lock().unwrap_or_else(PoisonError::into_inner);
         give_back();
         let result = guest();
         self.keyboard.is_lent.store(false, Ordering::SeqCst);
@@ -185,14 +185,15 @@ fn give_back() {
 }
 
 fn forward_events(sender: &Sender<Wakeup>, keyboard: &Keyboard) {
-    const NAP: Duration = Duration::from_millis(250);
+    const POLL_TIMEOUT: Duration = Duration::from_millis(250);
     loop {
         if keyboard.is_lent.load(Ordering::SeqCst) {
-            thread::sleep(NAP / 10);
+            thread::sleep(POLL_TIMEOUT / 10);
             continue;
         }
-        let _turn = keyboard.turn.lock().unwrap_or_else(PoisonError::into_inner);
-        match event::poll(NAP).and_then(|is_ready| is_ready.then(event::read).transpose()) {
+        let _guard = keyboard.reader_lock.lock().unwrap_or_else(PoisonError::into_inner);
+        match event::poll(POLL_TIMEOUT).and_then(|is_ready| is_ready.then(event::read).transpose())
+        {
             Ok(None) => {}
             Ok(Some(event)) => _ = sender.send(Wakeup::Event(event)),
             Err(_) => break,

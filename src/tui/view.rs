@@ -27,7 +27,7 @@ pub(super) trait View {
 
     /// Lets time pass. By default, the agents move.
     fn advance(&mut self, elapsed: Duration, stage: &mut Stage) {
-        stage.run(elapsed);
+        stage.run_due_ticks(elapsed);
     }
 
     /// Whether time passing would change anything.

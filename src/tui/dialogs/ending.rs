@@ -11,7 +11,7 @@ pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
     if stage.past.is_some() {
         return None;
     }
-    let ending = stage.sim.ending().or(stage.play.ending_to_tell.take())?;
+    let ending = stage.sim.ending().or(stage.play.pending_ending.take())?;
     if stage.sim.ending().is_some() {
         stage.command(Command::PlayOn);
     }
@@ -29,7 +29,7 @@ pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
     let revision = stage.navigator().revision();
     let look_back = move |stage: &mut Stage| {
         // The file may be reloaded while this is open, and the ending's agents may go with that.
-        stage.play.ending_to_tell = (stage.navigator().revision() == revision).then_some(ending);
+        stage.play.pending_ending = (stage.navigator().revision() == revision).then_some(ending);
         Next::Do(Action::LastSeconds)
     };
     let items = [

@@ -29,7 +29,7 @@ const A_COPY: &str = "The map's own file is never written, and settings can't ho
 const A_FOLDER: &str = "This makes a folder with the game's Tiled maps and its settings.";
 
 /// What follows once the edits are safe.
-type Then = Rc<dyn Fn(&mut Stage) -> Next>;
+type AfterSaving = Rc<dyn Fn(&mut Stage) -> Next>;
 
 fn leave(_: &mut Stage) -> Next {
     Next::Leave(Request::Quit)
@@ -56,9 +56,9 @@ pub(crate) fn save(stage: &mut Stage) -> Next {
     save_then(stage, None, Rc::new(|_| Next::Stay))
 }
 
-/// `given_up` is a text of the file that the user has agreed to overwrite.
-fn save_then(stage: &mut Stage, given_up: Option<&[u8]>, then: Then) -> Next {
-    match stage.save(given_up) {
+/// `may_overwrite` is a text of the file that the user has agreed to overwrite.
+fn save_then(stage: &mut Stage, may_overwrite: Option<&[u8]>, then: AfterSaving) -> Next {
+    match stage.save(may_overwrite) {
         Ok(()) => then(stage),
         Err(SaveError::NoFile) => ask_name(stage, "This map has no file of its own yet.", then),
         Err(
@@ -68,7 +68,7 @@ fn save_then(stage: &mut Stage, given_up: Option<&[u8]>, then: Then) -> Next {
         Err(SaveError::Changed(now)) => {
             // This question stands in for the one about the same change.
             stage.document.has_conflict = false;
-            let text = match given_up {
+            let text = match may_overwrite {
                 Some(_) => "It has changed again since you were asked.",
                 None => "Saving would replace what was written there since.",
             };
@@ -97,12 +97,12 @@ pub(crate) fn save_as(stage: &Stage) -> Next {
     ask_name(stage, "", Rc::new(|_| Next::Stay))
 }
 
-fn ask_name(stage: &Stage, why: &str, then: Then) -> Next {
+fn ask_name(stage: &Stage, why: &str, then: AfterSaving) -> Next {
     let (model, ending, why) = match (&stage.document.origin, stage.settings_path()) {
         (Origin::Bundled(game), Some(_)) => (game.name.into(), "", A_FOLDER),
         (Origin::File(_), Some(path)) if stage.game().is_some() => (path, ".toml", SETTINGS),
         (Origin::File(_), Some(path)) => (path, ".toml", SETTINGS_OR_COPY),
-        (Origin::File(path), None) if stage.has_source() => (path.clone(), ".map", A_COPY),
+        (Origin::File(path), None) if stage.is_imported() => (path.clone(), ".map", A_COPY),
         (Origin::File(path), None) => (path.clone(), ".map", why),
         (Origin::Bundled(map), None) => (map.name.into(), ".map", why),
         (Origin::Stdin, _) => ("level".into(), ".map", why),
@@ -131,7 +131,7 @@ fn path_of(name: &str) -> Result<PathBuf, String> {
 }
 
 /// Does something that would lose unsaved edits, after asking about them.
-fn settle_edits(stage: &mut Stage, then: Then) -> Next {
+fn confirm_losing_edits(stage: &mut Stage, then: AfterSaving) -> Next {
     if !stage.document.is_edited() {
         return then(stage);
     }
@@ -139,7 +139,7 @@ fn settle_edits(stage: &mut Stage, then: Then) -> Next {
     let discard = move |stage: &mut Stage| {
         let next = also(stage);
         if matches!(next, Next::Leave(_)) {
-            stage.give_up_edits();
+            stage.discard_edits();
         }
         next
     };
@@ -153,7 +153,7 @@ fn settle_edits(stage: &mut Stage, then: Then) -> Next {
 }
 
 pub(crate) fn quit(stage: &mut Stage) -> Next {
-    settle_edits(stage, Rc::new(leave))
+    confirm_losing_edits(stage, Rc::new(leave))
 }
 
 /// Quitting has been held up, since the edits would not have outlived it.
@@ -162,7 +162,7 @@ pub(crate) fn not_kept(error: &SaveError) -> Menu {
         cancel(),
         Item::new('y', "Save them, and quit", |stage| save_then(stage, None, Rc::new(leave))),
         Item::new('n', "Throw them away, and quit", |stage: &mut Stage| {
-            stage.give_up_edits();
+            stage.discard_edits();
             Next::Leave(Request::Quit)
         }),
     ];
@@ -179,7 +179,7 @@ pub(super) fn levels(stage: &Stage) -> Next {
                 .text(error.to_string())
                 .into(),
         };
-        settle_edits(stage, Rc::new(switch))
+        confirm_losing_edits(stage, Rc::new(switch))
     };
     let bundled = Bundled::maps_and_games().enumerate().map(|(index, map)| {
         Item::new(Item::digit(index), map.name, move |stage| open(Origin::Bundled(map), stage))
@@ -199,7 +199,7 @@ pub(super) fn levels(stage: &Stage) -> Next {
 
 /// Opens the file in the user's own editor, once it holds what is on the screen.
 pub(crate) fn edit_file(stage: &mut Stage) -> Next {
-    let open: Then = Rc::new(|stage| {
+    let open: AfterSaving = Rc::new(|stage| {
         let path = stage.document.origin.path();
         path.map_or(Next::Stay, |path| Next::Leave(Request::EditFile(path.to_owned())))
     });
@@ -217,7 +217,7 @@ pub(crate) fn edit_file(stage: &mut Stage) -> Next {
 /// What is asked as a map opens: about edits that were left unsaved, or a file that isn't there.
 pub(crate) fn on_opening(stage: &mut Stage) -> Option<Box<dyn Dialog>> {
     let unsaved = stage.unsaved_edits().into();
-    let menu = offer(stage, unsaved).or_else(|| new_map(stage))?;
+    let menu = offer_recovery(stage, unsaved).or_else(|| new_map(stage))?;
     Some(Box::new(menu))
 }
 
@@ -232,7 +232,7 @@ fn new_map(stage: &Stage) -> Option<Menu> {
 }
 
 /// Asks about the newest set of unsaved edits. Unless it is recovered, the next is asked about.
-fn offer(stage: &Stage, mut unsaved: VecDeque<UnsavedEdits>) -> Option<Menu> {
+fn offer_recovery(stage: &Stage, mut unsaved: VecDeque<UnsavedEdits>) -> Option<Menu> {
     let first = unsaved.pop_front()?;
     let text = description(stage, &first, unsaved.len());
     // Whichever item is chosen takes them.
@@ -251,10 +251,10 @@ fn offer(stage: &Stage, mut unsaved: VecDeque<UnsavedEdits>) -> Option<Menu> {
         }),
         item('n', "Throw them away", |stage, first, rest| {
             first.file.discard();
-            offer(stage, rest).map_or(Next::Stay, Next::from)
+            offer_recovery(stage, rest).map_or(Next::Stay, Next::from)
         }),
         item('l', "Leave them for next time", |stage, _, rest| {
-            offer(stage, rest).map_or(Next::Stay, Next::from)
+            offer_recovery(stage, rest).map_or(Next::Stay, Next::from)
         }),
         Item::new('q', "Quit", leave),
     ];

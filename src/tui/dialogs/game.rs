@@ -48,7 +48,7 @@ fn notes(stage: &Stage) -> Menu {
 
 /// A digit for each row of a list that is too short to be searched.
 fn key(row: usize, rows: usize) -> Option<char> {
-    Item::digit(row).filter(|_| rows <= Menu::UNSEARCHED)
+    Item::digit(row).filter(|_| rows <= Menu::MAX_UNSEARCHED_ITEMS)
 }
 
 /// For each map, a cell where a player comes into it, or else goes out.
@@ -84,19 +84,19 @@ fn details(stage: &Stage, game: &Game) -> Vec<String> {
 
 /// Every named place, those with keys first.
 pub(super) fn places(stage: &mut Stage, title: &str, then: fn(Action, &mut Stage) -> Next) -> Next {
-    let (keyed, waypoints) = (&stage.shown.keyed, stage.named_places());
-    let others = waypoints.iter().filter(|it| keyed.iter().all(|place| place.cell != it.at));
+    let (numbered, waypoints) = (&stage.shown.numbered, stage.named_places());
+    let others = waypoints.iter().filter(|it| numbered.iter().all(|place| place.cell != it.at));
     let mut others: Vec<_> = others.map(|it| stage.named_place(it)).collect();
     others.sort_by_cached_key(|place| stage.level().spot(place.cell).map);
-    let count = keyed.len() + others.len();
+    let count = numbered.len() + others.len();
     if count == 0 {
         stage.warn("No places are named here. Click a cell to go there.");
         return Next::Stay;
     }
-    let items = keyed.iter().chain(&others).enumerate().map(|(row, place)| {
+    let items = numbered.iter().chain(&others).enumerate().map(|(row, place)| {
         let action = Action::GoTo(place.cell);
         Item::new(key(row, count), &place.name, move |stage| then(action, stage))
-            .detail(stage.spot(place.cell))
+            .detail(stage.cell_text(place.cell))
     });
     Menu::new(title, items).always_typing().into()
 }

@@ -93,7 +93,7 @@ pub(crate) fn doors(stage: &mut Stage) -> Next {
         let toggle = move |stage: &mut Stage| stage.toggle_lock(door);
         let lock = if level.tile(door).is_locked() { "locked" } else { "open" };
         Item::new(Item::digit(index), rooms.join(" - "), toggle)
-            .detail(format!("{lock}, at {}", stage.spot(door)))
+            .detail(format!("{lock}, at {}", stage.cell_text(door)))
     });
     Menu::new("Lock or unlock", items).searchable().into()
 }
@@ -109,7 +109,8 @@ pub(crate) fn cell(stage: &Stage, cell: Cell) -> Next {
         Item::action('B', "Throw a ball this way", Action::Throw),
         Item::action('e', "Edit here", Action::Edit),
     ];
-    Menu::new(format!("At {}", stage.spot(cell)), lock.into_iter().chain(peek).chain(others)).into()
+    Menu::new(format!("At {}", stage.cell_text(cell)), lock.into_iter().chain(peek).chain(others))
+        .into()
 }
 
 /// What the checker has found. Choosing a finding goes to its place.

@@ -122,7 +122,7 @@ impl From<Menu> for Next {
 impl Menu {
     const PAGE: usize = 15;
     /// The most items of a list that is chosen from by its keys, and not searched.
-    pub(super) const UNSEARCHED: usize = 9;
+    pub(super) const MAX_UNSEARCHED_ITEMS: usize = 9;
     /// Text that is wider than this is wrapped, rather than widen the menu.
     const PROSE_COLUMNS: usize = 56;
     /// The most rows for the text under the list, and the most items whose texts are measured.
@@ -139,7 +139,7 @@ impl Menu {
 
     /// Has typing narrow the list down, if it is long.
     pub(crate) fn searchable(self) -> Self {
-        Self { filter: (self.items.len() > Self::UNSEARCHED).then(String::new), ..self }
+        Self { filter: (self.items.len() > Self::MAX_UNSEARCHED_ITEMS).then(String::new), ..self }
     }
 
     /// Makes it searchable by any words, even if they begin with `q`.

@@ -15,7 +15,7 @@ use crate::tui::view::{Callback, Dialog, Next};
 
 const COLUMNS: usize = 52;
 /// The most characters that are taken from one paste: as many as the longest path has.
-const MOST_PASTED: usize = 4096;
+const MAX_PASTED_CHARS: usize = 4096;
 
 /// Acts on an answer, or says what is wrong with it.
 type Accept = Box<dyn Fn(&str, &mut Stage) -> Result<Next, String>>;
@@ -108,7 +108,7 @@ impl Dialog for Prompt {
     fn paste(&mut self, text: &str) {
         let lines: Vec<_> = text.split(['\r', '\n', '\t']).filter(|it| !it.is_empty()).collect();
         let line = lines.join(" ").replace(char::is_control, "");
-        if line.chars().count() > MOST_PASTED {
+        if line.chars().count() > MAX_PASTED_CHARS {
             self.objection = Some("Not pasted: the text is too long.".to_owned());
         } else {
             line.chars().for_each(|letter| self.handle(InputRequest::InsertChar(letter)));
@@ -123,7 +123,7 @@ impl Dialog for Prompt {
         let mut rows = inside.rows();
         let buffer = &mut surface.buffer;
         if let Some(row) = rows.next() {
-            buffer.set_style(row, Style::new().bg(theme.back));
+            buffer.set_style(row, Style::new().bg(theme.background));
             let skipped = self.input.visual_scroll(width.saturating_sub(1));
             let style = if self.is_suggested { theme.badge(theme.dim) } else { Style::new() };
             let text = Paragraph::new(Span::styled(self.input.value(), style));

@@ -12,7 +12,7 @@ use crate::tui::view::Next;
 
 const PLAIN_REMARK: &str = ", who sees nothing. t lays out its patrol. G adds guards who see.";
 /// How many cells from a waypoint a dropped agent snaps on to it.
-const SNAP: f64 = 1.5;
+const SNAP_CELLS: f64 = 1.5;
 
 /// An agent's settings in the level. One that was only in the run is written down first.
 pub(super) fn listed_spec<'a>(
@@ -213,7 +213,7 @@ fn copy(stage: &Stage, agent: usize, cell: Cell) -> (AgentSpec, String) {
 /// A level has one player, so this moves any that there is. Guards with no quarry take it for theirs.
 fn put_player(stage: &mut Stage, cell: Cell) {
     let (name, place) = (player(stage).unwrap_or(AgentSpec::YOU).to_owned(), stage.place_at(cell));
-    let done = format!("The player starts at {}. e sets its goal.", stage.spot(cell));
+    let done = format!("The player starts at {}. e sets its goal.", stage.cell_text(cell));
     let edit = Edit::settings(stage.level(), |settings| {
         if listed_spec(settings, stage, &name).is_none() {
             settings.agents.push(AgentSpec::new(&name, cell));
@@ -247,7 +247,7 @@ pub(super) fn pick_up_or_add(
 ) -> Option<DraggedAgent> {
     let passing = || {
         stage.sim.agents().iter().position(|agent| {
-            agent.ahead().next().is_some() && agent.position().distance(cell.into()) <= SNAP
+            agent.ahead().next().is_some() && agent.position().distance(cell.into()) <= SNAP_CELLS
         })
     };
     let Some(index) = stage.agent_at(cell).or_else(passing) else {
@@ -307,7 +307,8 @@ impl DraggedAgent {
         let floor = (!suits_chosen(stage, cell)).then(|| grid.nearest_walkable(cell));
         let cell = floor.flatten().unwrap_or(cell);
         let nearest = links::snap(stage, cell).map(|waypoint| waypoint.cell);
-        let waypoint = nearest.filter(|&at| at.distance(cell) <= SNAP && grid.can_walk(cell, at));
+        let waypoint =
+            nearest.filter(|&at| at.distance(cell) <= SNAP_CELLS && grid.can_walk(cell, at));
         let (name, cell) = (&self.name, waypoint.unwrap_or(cell));
         let place = stage.place_at(cell);
         let done = format!("{name} now starts at {}.", stage.place_name(&place));

@@ -18,7 +18,7 @@ pub(super) fn prepare(stage: &mut Stage) {
     if !stage.settings().expectations.is_empty() {
         stage.insights.expectations.want(navigator, (), |it, ()| check_expectations(it).collect());
     }
-    if stage.awaited.contains(&Action::ExpectRoute) {
+    if stage.deferred.contains(&Action::ExpectRoute) {
         let (key, trip) = ((stage.chosen(), stage.agent().goal().cloned()), last_trip(stage));
         stage.insights.expected_route.want_within(BRIEF_WAIT, navigator, key, || {
             let navigator = navigator.clone();

@@ -13,18 +13,18 @@ use crate::tui::stage::Stage;
 use crate::tui::view::Next;
 
 /// How many cells from a waypoint still count as on it.
-const SNAP: f64 = 3.0;
+const SNAP_CELLS: f64 = 3.0;
 /// Only the links of this many waypoints, the nearest, are looked for under the cursor.
-const NEARBY: usize = 200;
+const MAX_NEARBY_WAYPOINTS: usize = 200;
 
 /// A link, by the names of its waypoints.
 #[derive(Clone, Debug)]
-pub(super) struct Ends {
+pub(super) struct LinkEnds {
     from: String,
     to: String,
 }
 
-impl fmt::Display for Ends {
+impl fmt::Display for LinkEnds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} → {}", self.from, self.to)
     }
@@ -34,12 +34,13 @@ impl fmt::Display for Ends {
 pub(super) fn snap(stage: &Stage, cell: Cell) -> Option<&Waypoint> {
     let distance =
         |waypoint: &Waypoint| stage.sim.waypoint_position(waypoint.id).distance(cell.into());
-    let near = stage.graph()?.waypoints().iter().filter(|waypoint| distance(waypoint) <= SNAP);
+    let near =
+        stage.graph()?.waypoints().iter().filter(|waypoint| distance(waypoint) <= SNAP_CELLS);
     near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
 /// The links that pass over a cell. On a waypoint, those that end or start there.
-pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
+pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<LinkEnds> {
     let Some(navigator) = stage.graph() else { return Vec::new() };
     let mut nearby: Vec<_> = navigator.waypoints().iter().collect();
     nearby.sort_by(|a, b| a.cell.distance(cell).total_cmp(&b.cell.distance(cell)));
@@ -52,14 +53,15 @@ pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
                 && navigator.grid().geometry().line(from, to).any(|passed| passed == cell)
         }
     };
-    let leaving = nearby.iter().take(NEARBY).flat_map(|from| navigator.links(from.id).to_vec());
+    let leaving =
+        nearby.iter().take(MAX_NEARBY_WAYPOINTS).flat_map(|from| navigator.links(from.id).to_vec());
     let (used, unused): (Vec<_>, Vec<_>) = leaving.filter(is_over).partition(|it| it.weight > 0.0);
     let name = |id| Some(navigator.waypoint(id)?.name.clone());
-    let ends = |link: &Link| Some(Ends { from: name(link.from)?, to: name(link.to)? });
+    let ends = |link: &Link| Some(LinkEnds { from: name(link.from)?, to: name(link.to)? });
     used.iter().chain(&unused).filter_map(ends).collect()
 }
 
-pub(super) fn paint_band(stage: &Stage, from: &str, canvas: &mut Canvas) {
+pub(super) fn paint_new_link(stage: &Stage, from: &str, canvas: &mut Canvas) {
     let Some(from) = stage.navigator().waypoint_named(from) else { return };
     let to = snap(stage, stage.cursor_cell()).map_or(stage.cursor_cell(), |waypoint| waypoint.cell);
     let is_portal = stage.grid().portal_cost(from.cell, to).is_some();
@@ -74,10 +76,10 @@ pub(super) fn paint_band(stage: &Stage, from: &str, canvas: &mut Canvas) {
 /// Ends a drag from a waypoint. Over nothing, or where it began, it comes to nothing.
 pub(super) fn draw(stage: &Stage, from: String, cell: Cell) -> Next {
     let to = snap(stage, cell).map(|waypoint| waypoint.name.clone()).filter(|to| *to != from);
-    to.map_or(Next::Stay, |to| Ends { from, to }.ask_weight(stage))
+    to.map_or(Next::Stay, |to| LinkEnds { from, to }.ask_weight(stage))
 }
 
-impl Ends {
+impl LinkEnds {
     fn back(&self) -> Self {
         Self { from: self.to.clone(), to: self.from.clone() }
     }
@@ -136,8 +138,8 @@ fn leaving(stage: &Stage, from: &str) -> Vec<(String, f64)> {
 }
 
 /// Sets or removes links, each from a different waypoint, and writes out those waypoints' others.
-fn change(stage: &mut Stage, done: String, changes: &[(&Ends, Option<f64>)]) {
-    let new_line = |(ends, weight): &(&Ends, Option<f64>)| {
+fn change(stage: &mut Stage, done: String, changes: &[(&LinkEnds, Option<f64>)]) {
+    let new_line = |(ends, weight): &(&LinkEnds, Option<f64>)| {
         let mut links = leaving(stage, &ends.from);
         match (links.iter().position(|(to, _)| *to == ends.to), *weight) {
             (Some(index), Some(weight)) => links[index].1 = weight,

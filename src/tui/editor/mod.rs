@@ -60,7 +60,7 @@ pub(crate) struct Editor {
 impl Editor {
     pub(crate) fn new(stage: &mut Stage) -> Self {
         stage.put_cursor(stage.cursor_cell(), Focus::Cursor);
-        stage.document.is_worked_on = true;
+        stage.document.tracks_edits = true;
         Self {
             tool: if stage.game().is_some() { Tool::Agent } else { Tool::Paint },
             brush: palette::glyph_of(stage, '#'),
@@ -164,7 +164,7 @@ impl Editor {
                 (_, None) => return,
             },
             Some(Held::Waypoint(..)) => (vec![cursor], "◆"),
-            Some(Held::Link(from)) => return links::paint_band(stage, from, canvas),
+            Some(Held::Link(from)) => return links::paint_new_link(stage, from, canvas),
             _ => return,
         };
         for cell in cells {
@@ -309,7 +309,7 @@ impl View for Editor {
             Tool::Waypoint => Emphasis::Waypoints,
             _ => Emphasis::Rooms,
         };
-        scene::run(stage, canvas, emphasis, |canvas| {
+        scene::paint_run(stage, canvas, emphasis, |canvas| {
             if self.tool == Tool::Link {
                 overlays::paint_links(stage, canvas);
             } else {

@@ -13,7 +13,7 @@ use crate::tui::stage::Stage;
 use crate::tui::view::Next;
 
 /// How many are in the sidebar.
-const SHOWN: usize = 6;
+const SIDEBAR_TILES: usize = 6;
 
 fn legend(stage: &Stage) -> &Legend {
     &stage.settings().legend
@@ -62,7 +62,7 @@ pub(super) fn panel(stage: &Stage, brush: char, panel: &mut Panel) {
     let (theme, glyphs) = (panel.theme, glyphs(stage));
     let brush_index = glyphs.iter().position(|&glyph| glyph == brush).unwrap_or(0);
     // The last row gives way to the brush, if that is further down the list.
-    for index in (0..SHOWN - 1).chain([brush_index.max(SHOWN - 1)]) {
+    for index in (0..SIDEBAR_TILES - 1).chain([brush_index.max(SIDEBAR_TILES - 1)]) {
         let (sample, ink, paper) = appearance(stage, glyphs[index], &theme);
         let style = if index == brush_index { theme.badge(theme.text) } else { Style::new() };
         let key = Item::digit(index).map_or("  ".to_owned(), |key| format!("{key} "));

@@ -56,7 +56,7 @@ pub(super) fn extend_patrol(stage: &mut Stage, cell: Cell) {
     });
     if is_added {
         stage.command(Command::SetMode { agent: stage.chosen(), mode: Mode::Patrol });
-        if let Some(start) = start_off_patrol(stage).map(|cell| stage.spot(cell)) {
+        if let Some(start) = start_off_patrol(stage).map(|cell| stage.cell_text(cell)) {
             stage.add_remark(&format!("To come back to its start, pick {start} too."));
         }
     }
@@ -151,16 +151,16 @@ pub(super) fn paint(stage: &Stage, canvas: &mut Canvas) {
 /// Along the loop's runs in a row, the longest first, and then beside any other part of it.
 fn places_for_time(beat: &Beat, canvas: &Canvas) -> Vec<RowSpan> {
     /// The columns of a long time, and how many runs are tried.
-    const LEAST: i32 = 7;
-    const MOST_RUNS: usize = 64;
+    const MIN_COLUMNS: i32 = 7;
+    const MAX_RUNS: usize = 64;
     let runs = beat.cells().chunk_by(|a, b| a.y == b.y && (a.x - b.x).abs() == 1);
     let mut runs: Vec<_> =
-        runs.filter(|run| canvas.shows(run[run.len() / 2])).take(MOST_RUNS).collect();
+        runs.filter(|run| canvas.shows(run[run.len() / 2])).take(MAX_RUNS).collect();
     runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
     let span = |run: &[Cell]| {
         let spots = || run.iter().map(|&cell| canvas.camera.project(cell));
         let ((a, row), (b, _)) = spots().min().zip(spots().max()).unwrap_or_default();
-        let width = ((a - b).abs() + 1).max(LEAST);
+        let width = ((a - b).abs() + 1).max(MIN_COLUMNS);
         RowSpan { left: a.midpoint(b) - width / 2, row, width }
     };
     runs.into_iter().map(span).collect()

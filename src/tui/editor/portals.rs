@@ -9,7 +9,7 @@ use crate::tui::stage::Stage;
 pub(super) fn label(stage: &Stage, index: usize) -> String {
     let portal = stage.grid().portals()[index];
     let ((from, to), name) = (portal.ends(), stage.portal_name(index));
-    let (from, to) = (stage.spot(from), stage.spot(to));
+    let (from, to) = (stage.cell_text(from), stage.cell_text(to));
     if portal.is_one_way() {
         format!("{name} from {from} to {to}")
     } else {
@@ -34,7 +34,7 @@ pub(super) fn add(stage: &mut Stage, from: Cell, to: Cell) {
     let is_on_stairs = [from, to].iter().any(|&end| stage.level().tile_name(end) == Some("stairs"));
     spec.name = is_on_stairs.then(|| "stairs".to_owned());
     let hint = if is_on_stairs { "" } else { " For stairs, press n and name it stairs." };
-    let (from, to) = (stage.spot(from), stage.spot(to));
+    let (from, to) = (stage.cell_text(from), stage.cell_text(to));
     let done = format!("Joined {from} and {to}.{hint} V makes it one-way, and i has its settings.");
     stage.edit_settings(done, |settings| settings.portals.push(spec));
 }

@@ -3,7 +3,7 @@
 use bungalow::grid::{Area, Cell};
 use bungalow::level::{Edit, Place};
 
-use super::transfer::{self, Motion};
+use super::transfer::{self, Transform};
 use super::{agents, palette};
 use crate::tui::action::Axis;
 use crate::tui::paint::Canvas;
@@ -49,14 +49,20 @@ impl Selection {
             SelectionDrag::Corner(corner) => self.0 = Some(Area::between(corner, cell)),
             SelectionDrag::Moving(area, by) | SelectionDrag::Copying(area, by)
                 if !size.contains(area.last)
-                    || Motion::shift(area, by, cell, stage.level()) == Motion::Shift(0, 0) => {}
+                    || Transform::shift(area, by, cell, stage.level())
+                        == Transform::Shift(0, 0) => {}
             SelectionDrag::Moving(area, by) => {
-                self.send(stage, area, Motion::shift(area, by, cell, stage.level()), "Moved");
+                self.move_area(
+                    stage,
+                    area,
+                    Transform::shift(area, by, cell, stage.level()),
+                    "Moved",
+                );
             }
             SelectionDrag::Copying(area, by) => {
-                let motion = Motion::shift(area, by, cell, stage.level());
-                if apply(stage, transfer::copied(stage, area, motion), "Copied") {
-                    self.0 = Some(motion.area(area));
+                let transform = Transform::shift(area, by, cell, stage.level());
+                if apply(stage, transfer::copied(stage, area, transform), "Copied") {
+                    self.0 = Some(transform.area(area));
                 }
             }
         }
@@ -77,7 +83,7 @@ impl Selection {
                 "Hexagons keep their shape only when an odd number of {lines} is flipped {way}."
             ));
         }
-        self.send(stage, area, Motion::Flip(axis), "Flipped");
+        self.move_area(stage, area, Transform::Flip(axis), "Flipped");
     }
 
     pub(super) fn delete(&self, stage: &mut Stage) {
@@ -94,7 +100,7 @@ impl Selection {
         area
     }
 
-    fn send(&mut self, stage: &mut Stage, area: Area, motion: Motion, verb: &str) {
+    fn move_area(&mut self, stage: &mut Stage, area: Area, transform: Transform, verb: &str) {
         // The run puts an agent on its start only when that is written anew, and a name is not.
         let riders = stage.sim.agents().iter().filter_map(|agent| {
             let at = agent.spec().at.clone().filter(|at| at.name().is_some())?;
@@ -102,8 +108,8 @@ impl Selection {
             is_inside.then(|| (agent.name().to_owned(), at))
         });
         let riders: Vec<(String, Place)> = riders.collect();
-        if apply(stage, transfer::moved(stage, area, motion), verb) {
-            self.0 = Some(motion.area(area));
+        if apply(stage, transfer::moved(stage, area, transform), verb) {
+            self.0 = Some(transform.area(area));
             for (name, at) in riders {
                 agents::move_in_run(stage, name, &at);
             }
@@ -118,7 +124,7 @@ impl Selection {
             None => self.area(stage),
             Some(SelectionDrag::Corner(corner)) => Some(Area::between(corner, cursor)),
             Some(SelectionDrag::Moving(area, by) | SelectionDrag::Copying(area, by)) => {
-                let to = Motion::shift(area, by, cursor, level).area(area);
+                let to = Transform::shift(area, by, cursor, level).area(area);
                 let (dx, dy) = (area.first.x - to.first.x, area.first.y - to.first.y);
                 for cell in canvas.cells().filter(|&cell| to.contains(cell)) {
                     let glyph = level.plan().glyph(cell.offset(dx, dy));

@@ -4,7 +4,7 @@ use bungalow::formats::{format_value, parse_value};
 use bungalow::grid::{Cell, Kind};
 use bungalow::level::{Edit, Field, Fields, Place, Value};
 
-use super::links::{self, Ends};
+use super::links::{self, LinkEnds};
 use super::{agents, portals, rules, waypoints};
 use crate::tui::action::{Action, Tool};
 use crate::tui::dialogs::{self, Item, Menu, Prompt};
@@ -19,7 +19,7 @@ const PLACES: [&str; 6] = ["at", "from", "to", "goal", "via", "patrol"];
 pub(super) enum Thing {
     Agent(String),
     Waypoint(String),
-    Link(Ends),
+    Link(LinkEnds),
     Portal(usize),
 }
 
@@ -81,7 +81,7 @@ fn door(stage: &Stage, cell: Cell) -> Next {
         Item::new('y', "the key that it needs…", move |stage| rules::ask_key(stage, cell)),
         Item::action('.', "take it away", Action::Put('.')),
     ];
-    Menu::new(format!("door at {}", stage.spot(cell)), items).into()
+    Menu::new(format!("door at {}", stage.cell_text(cell)), items).into()
 }
 
 impl Thing {
@@ -242,7 +242,7 @@ fn settings_of<T: Fields>(spec: &T, stage: &Stage) -> Vec<Setting> {
     let setting = |field: &Field<T>| {
         let is_in_map = stage.game().is_some() && PLACES.contains(&field.key());
         let value = field.get(spec).map(|value| match value.cell() {
-            Ok(cell) if is_in_map => Value::Text(stage.spot(cell)),
+            Ok(cell) if is_in_map => Value::Text(stage.cell_text(cell)),
             _ => value,
         });
         Setting { key: field.key(), help: field.help(), value }

@@ -10,7 +10,7 @@ use crate::tui::action::Tool;
 use crate::tui::paint::Canvas;
 use crate::tui::stage::Stage;
 
-const SPARED: &str = "A waypoint keeps its floor. Move or delete it to build there.";
+const WAYPOINT_KEPT: &str = "A waypoint keeps its floor. Move or delete it to build there.";
 
 /// One use of a painting tool, from the press to the release.
 pub(super) struct Stroke {
@@ -116,9 +116,10 @@ pub(crate) fn put_tiles(stage: &mut Stage, tiles: &BTreeMap<Cell, Tile>, done: &
     let taken = waypoint_cells(level);
     let tiles = tiles.iter().filter(|(cell, tile)| tile.is_walkable() || !taken.contains(cell));
     let cells: Vec<_> = tiles.map(|(&cell, &tile)| (cell, glyph_of(tile))).collect();
-    let done = if cells.len() < count { format!("{done} {SPARED}") } else { done.to_owned() };
+    let done =
+        if cells.len() < count { format!("{done} {WAYPOINT_KEPT}") } else { done.to_owned() };
     let edit = Edit::draw(level, cells).and_settings(level, |settings| settings.legend = legend);
-    stage.document.is_worked_on = true;
+    stage.document.tracks_edits = true;
     stage.edit(edit, done)
 }
 
@@ -130,7 +131,7 @@ fn draw(stage: &mut Stage, mut cells: Vec<(Cell, char)>, done: &str) {
     cells.retain(|&(cell, glyph)| !taken.contains(&cell) || is_walkable(glyph));
     let spares_waypoint = cells.len() < count;
     if stage.edit(Edit::draw(stage.level(), cells), done) && spares_waypoint {
-        stage.add_remark(SPARED);
+        stage.add_remark(WAYPOINT_KEPT);
     }
 }
 

@@ -12,16 +12,16 @@ use crate::tui::action::Axis;
 use crate::tui::stage::Stage;
 
 /// How many cells away floor is looked for, for an agent whose start is built over.
-const FURTHEST_SHIFT: i32 = 32;
+const FLOOR_SEARCH_RADIUS: i32 = 32;
 
 /// Where each cell of an area goes when that is moved or flipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Motion {
+pub(super) enum Transform {
     Shift(i32, i32),
     Flip(Axis),
 }
 
-impl Motion {
+impl Transform {
     /// The shift that takes one cell to another, or as near as keeps all of an area inside a level.
     /// Hexagons keep their shape only if they go by an even number of their rows or columns.
     pub(super) fn shift(area: Area, from: Cell, to: Cell, level: &Level) -> Self {
@@ -82,39 +82,39 @@ struct Draft<'a> {
 }
 
 /// Moves or flips an area. Floor is left where it was.
-pub(super) fn moved(stage: &Stage, area: Area, motion: Motion) -> Result<Edit, String> {
+pub(super) fn moved(stage: &Stage, area: Area, transform: Transform) -> Result<Edit, String> {
     let mut draft = Draft::new(stage, area);
     draft.write_down_agents();
     let labels = draft.clear_ground();
-    draft.lay_ground(&labels, motion);
+    draft.lay_ground(&labels, transform);
     let mut settings = std::mem::take(&mut draft.settings);
     for waypoint in settings.waypoints.iter_mut().filter(|it| area.contains(it.at)) {
-        send_waypoint(waypoint, area, motion);
+        transform_waypoint(waypoint, area, transform);
     }
     for agent in &mut settings.agents {
-        draft.turn_agent(agent, motion);
+        draft.turn_agent(agent, transform);
         let size = agent.size;
-        agent.places_mut().for_each(|place| draft.send_place(place, size, motion));
+        agent.places_mut().for_each(|place| draft.transform_place(place, size, transform));
     }
     let ends = settings.portals.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]);
     for place in ends.chain(settings.expectations.iter_mut().flat_map(|it| &mut it.route)) {
-        draft.send_place(place, 1, motion);
+        draft.transform_place(place, 1, transform);
     }
     draft.settings = settings;
     draft.finish()
 }
 
 /// Copies an area. The copies of waypoints, rooms and agents get names of their own.
-pub(super) fn copied(stage: &Stage, area: Area, motion: Motion) -> Result<Edit, String> {
+pub(super) fn copied(stage: &Stage, area: Area, transform: Transform) -> Result<Edit, String> {
     let (mut draft, old) = (Draft::new(stage, area), stage.settings());
-    draft.lay_ground(&draft.labels_inside(), motion);
+    draft.lay_ground(&draft.labels_inside(), transform);
     let inside = old.waypoints.iter().filter(|it| area.contains(it.at));
     let names: HashMap<_, _> =
         inside.clone().map(|it| it.name.as_str()).zip(waypoints::spare_names(stage)).collect();
     for waypoint in inside {
         let mut copy = waypoint.clone();
         copy.name.clone_from(&names[waypoint.name.as_str()]);
-        send_waypoint(&mut copy, area, motion);
+        transform_waypoint(&mut copy, area, transform);
         draft.settings.waypoints.push(copy);
     }
     for room in &old.rooms {
@@ -135,7 +135,7 @@ pub(super) fn copied(stage: &Stage, area: Area, motion: Motion) -> Result<Edit, 
         if let Some(name) = place.name().and_then(|name| names.get(name)) {
             *place = Place::Named(name.clone());
         } else if let Some(cell) = cell_inside(stage, area, place) {
-            *place = motion.cell(area, cell).into();
+            *place = transform.cell(area, cell).into();
         }
     };
     let is_inside = |place: &Place| cell_inside(stage, area, place).is_some();
@@ -180,12 +180,12 @@ fn starts_inside(stage: &Stage, area: Area, agent: &AgentSpec) -> bool {
     agent.at.as_ref().is_some_and(|at| cell_inside(stage, area, at).is_some())
 }
 
-fn send_waypoint(waypoint: &mut WaypointSpec, area: Area, motion: Motion) {
-    waypoint.at = motion.cell(area, waypoint.at);
-    let mirrored = match motion {
-        Motion::Shift(..) => None,
-        Motion::Flip(Axis::Across) => waypoint.sway_x.as_mut(),
-        Motion::Flip(Axis::Down) => waypoint.sway_y.as_mut(),
+fn transform_waypoint(waypoint: &mut WaypointSpec, area: Area, transform: Transform) {
+    waypoint.at = transform.cell(area, waypoint.at);
+    let mirrored = match transform {
+        Transform::Shift(..) => None,
+        Transform::Flip(Axis::Across) => waypoint.sway_x.as_mut(),
+        Transform::Flip(Axis::Down) => waypoint.sway_y.as_mut(),
     };
     if let Some(wave) = mirrored {
         mirror(&mut wave.phase);
@@ -248,18 +248,18 @@ impl<'a> Draft<'a> {
     }
 
     /// Puts the area's tiles, locks and labels down, over whatever ones were there.
-    fn lay_ground(&mut self, labels: &[Label], motion: Motion) {
+    fn lay_ground(&mut self, labels: &[Label], transform: Transform) {
         let area = self.area;
         let level = self.stage.level();
         let mut turned = HashMap::new();
         for cell in area.cells() {
             let glyph = level.plan().glyph(cell);
-            let glyph = *turned.entry(glyph).or_insert_with(|| self.turn_glyph(glyph, motion));
-            self.glyphs.insert(motion.cell(area, cell), glyph);
+            let glyph = *turned.entry(glyph).or_insert_with(|| self.turn_glyph(glyph, transform));
+            self.glyphs.insert(transform.cell(area, cell), glyph);
         }
         let locks = level.settings().locked.iter().filter(|&&door| area.contains(door));
-        self.settings.locked.retain(|&door| !motion.area(area).contains(door));
-        self.settings.locked.extend(locks.map(|&door| motion.cell(area, door)));
+        self.settings.locked.retain(|&door| !transform.area(area).contains(door));
+        self.settings.locked.extend(locks.map(|&door| transform.cell(area, door)));
 
         // A file has no way to say that a label's letter stands on stairs or on a rug.
         let fits = |was: &Label, now: &Label| {
@@ -270,7 +270,7 @@ impl<'a> Draft<'a> {
         };
         let sent = labels.iter().filter_map(|label| {
             let mut sent = label.clone();
-            sent.at = motion.corner(area, label.at, (length(label), 1));
+            sent.at = transform.corner(area, label.at, (length(label), 1));
             fits(label, &sent).then_some(sent)
         });
         let sent: Vec<_> = sent.collect();
@@ -283,11 +283,11 @@ impl<'a> Draft<'a> {
     }
 
     /// The glyph for a tile with its barred sides mirrored. The legend gains one if need be.
-    fn turn_glyph(&mut self, glyph: char, motion: Motion) -> char {
+    fn turn_glyph(&mut self, glyph: char, transform: Transform) -> char {
         let Some(old) = self.settings.legend.meaning(glyph) else { return glyph };
         let mut new = old.clone();
         for side in Side::ALL {
-            new.tile = new.tile.with_no_entry(motion.side(side), old.tile.bars(side));
+            new.tile = new.tile.with_no_entry(transform.side(side), old.tile.bars(side));
         }
         if new == old {
             return glyph;
@@ -297,18 +297,18 @@ impl<'a> Draft<'a> {
         turned
     }
 
-    fn turn_agent(&self, agent: &mut AgentSpec, motion: Motion) {
+    fn turn_agent(&self, agent: &mut AgentSpec, transform: Transform) {
         let looks_one_way = agent.cone < 360.0 || agent.facing != 0.0;
         if looks_one_way && starts_inside(self.stage, self.area, agent) {
-            agent.facing = motion.angle(agent.facing);
-            if let (Some(sweep), Motion::Flip(_)) = (&mut agent.sweep, motion) {
+            agent.facing = transform.angle(agent.facing);
+            if let (Some(sweep), Transform::Flip(_)) = (&mut agent.sweep, transform) {
                 mirror(&mut sweep.phase);
             }
         }
     }
 
     /// Has a place in the area go with it. A name that the author gave there follows by itself.
-    fn send_place(&self, place: &mut Place, size: usize, motion: Motion) {
+    fn transform_place(&self, place: &mut Place, size: usize, transform: Transform) {
         let Some(cell) = cell_inside(self.stage, self.area, place) else { return };
         let old = self.stage.settings();
         let follows = |name: &str| {
@@ -317,7 +317,7 @@ impl<'a> Draft<'a> {
                 || self.labels_inside().iter().any(|it| it.name().eq_ignore_ascii_case(name))
         };
         if !place.name().is_some_and(follows) {
-            let corner = motion.corner(self.area, cell, (size as i32, size as i32));
+            let corner = transform.corner(self.area, cell, (size as i32, size as i32));
             *place = self.stage.level().size().clamp(corner).into();
         }
     }
@@ -339,7 +339,7 @@ impl<'a> Draft<'a> {
             let suits =
                 |&cell: &Cell| agents::can_stand_on(costs, self.glyph(cell), self.tile(cell));
             let around = |reach| Area::from(*start).grown(reach);
-            *start = (0..FURTHEST_SHIFT)
+            *start = (0..FLOOR_SEARCH_RADIUS)
                 .find_map(|reach| around(reach).cells().find(suits))
                 .unwrap_or(*start);
         }

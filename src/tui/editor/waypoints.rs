@@ -83,7 +83,7 @@ pub(super) fn move_to(stage: &mut Stage, name: &str, to: Cell) {
     if let Some(other) = stage.own_waypoint_at(to) {
         return stage.warn(format!("Waypoint {other} is there already."));
     }
-    let done = format!("Moved waypoint {name} to {}.", stage.spot(to));
+    let done = format!("Moved waypoint {name} to {}.", stage.cell_text(to));
     edit_adopting(stage, &[name], done, |settings| {
         if let Some(waypoint) = settings.waypoints.iter_mut().find(|it| it.name == name) {
             waypoint.at = to;
@@ -133,7 +133,7 @@ pub(super) fn name_room(stage: &mut Stage, cell: Cell) -> Next {
             }
         })?;
         if is_added {
-            let at = stage.spot(spec.at);
+            let at = stage.cell_text(spec.at);
             stage.add_remark(&format!("Added waypoint {} at {at} to mark {name}.", spec.name));
         }
         Ok(Next::Stay)

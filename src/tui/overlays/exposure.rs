@@ -11,11 +11,11 @@ use crate::tui::stage::{Stage, ticks};
 const CHOKEPOINT: &str = "><";
 const CLOSED: &str = "X";
 /// How many of the guards that close the way are pointed out.
-const MOST_GUARDS: usize = 3;
+const MAX_GUARDS: usize = 3;
 
 pub(super) fn paint_exposure(stage: &Stage, canvas: &mut Canvas) {
     // The past may be of another level than the one that was tested.
-    let is_tested = |_: &&Playtest| stage.past.is_none() || stage.level() == stage.authored();
+    let is_tested = |_: &&Playtest| stage.past.is_none() || stage.level() == stage.present_level();
     let Some(playtest) = stage.fairness.playtest().filter(is_tested) else { return };
     let theme = canvas.theme;
     for cell in canvas.cells().filter(|&cell| stage.grid().is_walkable(cell)) {
@@ -35,7 +35,7 @@ pub(super) fn paint_exposure(stage: &Stage, canvas: &mut Canvas) {
         }
     }
     if let Some(blockade) = &playtest.blocked {
-        let guards = blockade.guards.iter().take(MOST_GUARDS);
+        let guards = blockade.guards.iter().take(MAX_GUARDS);
         for guard in guards.filter_map(|name| stage.agent_named(name)) {
             canvas.line(stage.sim.cell_of(guard), blockade.at, theme.red);
         }
@@ -76,12 +76,12 @@ pub(crate) fn figures(stage: &Stage, panel: &mut Panel) {
         return panel.paragraph(&survey.explanation, theme.red);
     };
     panel.paragraph(&survey.summary, verdict_colour(Some(playtest), theme));
-    for guard in playtest.blocked.iter().flat_map(|it| &it.guards).take(MOST_GUARDS) {
+    for guard in playtest.blocked.iter().flat_map(|it| &it.guards).take(MAX_GUARDS) {
         panel.figure("by", guard);
     }
     if let Some(bottleneck) = &playtest.bottleneck {
         panel.figure("set by", &bottleneck.guard);
-        panel.figure("! at", &stage.spot(bottleneck.at));
+        panel.figure("! at", &stage.cell_text(bottleneck.at));
     }
     for (name, time) in [("safest run", playtest.safest_ticks), ("fastest run", playtest.ticks)] {
         if let Some(time) = time {
@@ -109,6 +109,6 @@ pub(crate) fn legend(stage: &Stage, panel: &mut Panel) {
     panel.row(panel.pair(&format!("{CHOKEPOINT} chokepoints"), &count, theme.violet));
     if let Some(cell) = stage.pointed() {
         let share = percent(playtest.exposure_at(cell));
-        panel.figure(&format!("seen at {}", stage.spot(cell)), &share);
+        panel.figure(&format!("seen at {}", stage.cell_text(cell)), &share);
     }
 }

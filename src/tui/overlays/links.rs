@@ -13,7 +13,7 @@ use crate::tui::paint::{Canvas, Label, Panel, RowSpan, arrow, mix, percent};
 use crate::tui::stage::Stage;
 
 /// More links than this could not be told apart.
-const MOST_DRAWN: usize = 3000;
+const MAX_LINKS_DRAWN: usize = 3000;
 
 /// For the chosen agent, or else any walker: the odds of the draw that it last made, and of the one
 /// that it comes to next, in about so many rows.
@@ -53,7 +53,7 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
     let cell = |id| navigator.waypoint(id).map(|it| it.cell).unwrap_or_default();
     let (by_portal, links): (Vec<Link>, Vec<Link>) = leaving
         .filter(|link| link.weight > 0.0 || link.blocked_at.is_some())
-        .take(MOST_DRAWN)
+        .take(MAX_LINKS_DRAWN)
         .partition(|link| navigator.grid().portal_cost(cell(link.from), cell(link.to)).is_some());
     let ends = |link: &Link| {
         (stage.sim.waypoint_position(link.from), stage.sim.waypoint_position(link.to))
@@ -72,7 +72,11 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
             canvas.tint(cell(end), colour(link), 0.4, ' ');
         }
         if link.weight != 1.0 {
-            weigh(canvas, &format!("×{}", link.weight), [cell(link.from).offset(0, 1).into()]);
+            label_weight(
+                canvas,
+                &format!("×{}", link.weight),
+                [cell(link.from).offset(0, 1).into()],
+            );
         }
     }
     for link in &links {
@@ -97,7 +101,7 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
             // A link along a passage has only wall beside it, so that comes last but is not ruled out.
             let (clear, walled): (Vec<_>, Vec<_>) =
                 beside.partition(|it| navigator.grid().is_walkable(it.cell()));
-            weigh(canvas, &text, clear.into_iter().chain(walled));
+            label_weight(canvas, &text, clear.into_iter().chain(walled));
         }
         if back.is_none() && cells >= 2.0 {
             canvas.text(geometry.cell_at(from + leg * (1.0 / cells)), arrow(leg), colour(link));
@@ -109,7 +113,7 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
 }
 
 /// Puts a weight about the first of some points that is clear.
-fn weigh(canvas: &mut Canvas, text: &str, points: impl IntoIterator<Item = Point>) {
+fn label_weight(canvas: &mut Canvas, text: &str, points: impl IntoIterator<Item = Point>) {
     let (theme, width) = (canvas.theme, text.width() as i32);
     let about = |(column, row)| RowSpan { left: column - width / 2 - 1, row, width: width + 2 };
     let places = points.into_iter().map(|point| about(canvas.camera.project(point))).collect();

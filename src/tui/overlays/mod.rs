@@ -46,7 +46,9 @@ pub(super) fn prepare(stage: &mut Stage) {
             _ => {}
         }
     }
-    if stage.layers.has(Layer::Table) || stage.has_room && stage.agent().mode() == Mode::Table {
+    if stage.layers.has(Layer::Table)
+        || stage.has_roomy_sidebar && stage.agent().mode() == Mode::Table
+    {
         table::prepare(stage);
     }
 }

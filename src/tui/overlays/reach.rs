@@ -29,7 +29,7 @@ pub(super) fn panel(stage: &Stage, panel: &mut Panel) {
         Some(Some(costs)) => {
             panel.figure("cells", &costs.len().to_string());
             if let Some((cell, cost)) = stage.pointed().and_then(|it| costs.get_key_value(&it)) {
-                panel.figure(&format!("to {}", stage.spot(*cell)), &format!("{cost:.1}"));
+                panel.figure(&format!("to {}", stage.cell_text(*cell)), &format!("{cost:.1}"));
             }
         }
         Some(None) => panel.paragraph("Too many keys and turns to search.", panel.theme.red),

@@ -11,9 +11,9 @@ use crate::tui::paint::{Canvas, Panel, mix};
 use crate::tui::stage::{Stage, has_cone};
 
 /// More cones than this would cover everything.
-const MOST_CONES: usize = 100;
+const MAX_CONES: usize = 100;
 /// The cells over which a cone fades if its sight has no limit.
-const FADING: f64 = 20.0;
+const FADE_CELLS: f64 = 20.0;
 
 pub(super) fn paint_sight(stage: &Stage, canvas: &mut Canvas) {
     let sim = &stage.sim;
@@ -24,7 +24,7 @@ pub(super) fn paint_sight(stage: &Stage, canvas: &mut Canvas) {
             && canvas.shows(agent.position())
             && stage.is_in_sight(sim.cell_of(agent))
     });
-    let sighted: Vec<_> = sighted.take(MOST_CONES).collect();
+    let sighted: Vec<_> = sighted.take(MAX_CONES).collect();
     if sighted.is_empty() {
         return;
     }
@@ -33,19 +33,19 @@ pub(super) fn paint_sight(stage: &Stage, canvas: &mut Canvas) {
     let mut seen: FxHashMap<Cell, (bool, f64, usize)> = FxHashMap::default();
     for &(index, agent) in &sighted {
         let view = FieldOfView::new(grid, sim.cell_of(agent), agent.vision());
-        let is_roused = agent.state() != State::Calm;
-        let range = agent.spec().sight.unwrap_or(FADING);
+        let is_alert = agent.state() != State::Calm;
+        let range = agent.spec().sight.unwrap_or(FADE_CELLS);
         for cell in view.cells().filter(|&cell| !grid.tile(cell).is_solid()) {
             let fall = (agent.point().distance(grid.geometry().centre(cell)) / range).min(1.0);
-            let light = (is_roused, 0.42 - 0.2 * fall, index);
+            let light = (is_alert, 0.42 - 0.2 * fall, index);
             let best = seen.entry(cell).or_insert(light);
             *best = if light > *best { light } else { *best };
         }
     }
-    for (cell, (is_roused, amount, index)) in seen {
+    for (cell, (is_alert, amount, index)) in seen {
         let agent = &sim.agents()[index];
         // Fields that go all round overlap everywhere, and in their own colours would be a patchwork.
-        let is_own = is_roused || agent.spec().cone < 360.0;
+        let is_own = is_alert || agent.spec().cone < 360.0;
         let colour =
             if is_own { markers[index].colour } else { mix(theme.amber, theme.text, 0.25) };
         let amount = if agent.spec().cone < 360.0 { amount } else { 0.7 * amount };

@@ -11,7 +11,7 @@ use crate::tui::paint::{Panel, padded};
 use crate::tui::stage::{Stage, TableRow};
 
 /// The most rooms whose table is shown whole. Of a larger one, a page of the rows from one room is.
-const MOST_ROOMS: usize = 16;
+const MAX_ROOMS: usize = 16;
 const PAGE: usize = 64;
 
 /// The rooms of the row in use, or else of the first row from the room that the chosen agent is in.
@@ -23,14 +23,14 @@ fn current(stage: &Stage, navigator: &Navigator) -> (usize, usize) {
 pub(super) fn prepare(stage: &mut Stage) {
     let Some(navigator) = stage.graph() else { return };
     let (from, to) = current(stage, navigator);
-    let page = (navigator.rooms().len() > MOST_ROOMS).then_some((from, to / PAGE * PAGE));
+    let page = (navigator.rooms().len() > MAX_ROOMS).then_some((from, to / PAGE * PAGE));
     stage.insights.table.want(stage.sim.navigator(), page, rows);
 }
 
 fn rows(navigator: &Navigator, page: Option<(usize, usize)>) -> Vec<TableRow> {
     let rooms = navigator.rooms();
     let (starts, ends) =
-        page.map_or((0..MOST_ROOMS, 0..MOST_ROOMS), |(from, to)| (from..from + 1, to..to + PAGE));
+        page.map_or((0..MAX_ROOMS, 0..MAX_ROOMS), |(from, to)| (from..from + 1, to..to + PAGE));
     let pairs = starts.flat_map(|from| ends.clone().map(move |to| (from, to)));
     let row = |(from, to): (usize, usize)| {
         let names =

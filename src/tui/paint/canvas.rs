@@ -149,8 +149,9 @@ impl<'a> Canvas<'a> {
         // The points of a hexagon carry on the edge of its picture.
         let last = self.cell_size().0 - 1;
         let colour = |x: i32, y: i32| colour(x.clamp(0, last), y.clamp(0, last));
-        let (outline, back) = (self.camera.outline(), self.theme.back);
-        let colour = |x, y| mix(colour(x, y), back, if outline.is_seam(x, y) { SEAM } else { 0.0 });
+        let (outline, background) = (self.camera.outline(), self.theme.background);
+        let colour =
+            |x, y| mix(colour(x, y), background, if outline.is_seam(x, y) { SEAM } else { 0.0 });
         self.each_part(cell, |Part { x, y, halves: own, .. }, character| {
             halves::paint(character, own, [colour(x, y), colour(x, y + 1)]);
         });
@@ -208,14 +209,14 @@ impl<'a> Canvas<'a> {
 
     /// Fades all that is drawn on a cell towards the background.
     pub(crate) fn fade(&mut self, cell: Cell, amount: f64) {
-        let Theme { back, lacks_backgrounds, .. } = self.theme;
+        let Theme { background, lacks_backgrounds, .. } = self.theme;
         self.each_part(cell, |part, character| {
             if part.halves == [true; 2] {
                 (character.fg, character.bg) =
-                    (mix(character.fg, back, amount), mix(character.bg, back, amount));
+                    (mix(character.fg, background, amount), mix(character.bg, background, amount));
                 character.modifier.set(Modifier::DIM, lacks_backgrounds);
             } else {
-                halves::tint(character, back, part.own(amount));
+                halves::tint(character, background, part.own(amount));
             }
         });
     }

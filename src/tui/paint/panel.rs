@@ -126,7 +126,7 @@ impl Panel {
         self.row(vec![
             (padded(name, NAME - 1) + " ").fg(colour),
             "━".repeat(filled).fg(colour),
-            "─".repeat(length - filled).fg(mix(self.theme.back, self.theme.dim, 0.35)),
+            "─".repeat(length - filled).fg(mix(self.theme.background, self.theme.dim, 0.35)),
             format!("{value:>VALUE$}").into(),
         ]);
     }

@@ -8,7 +8,7 @@ use ratatui::style::{Color, Modifier, Style};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Theme {
-    pub(crate) back: Color,
+    pub(crate) background: Color,
     /// Behind the title, the hints and dialogs.
     pub(crate) raised: Color,
     pub(crate) text: Color,
@@ -39,7 +39,7 @@ const fn rgb(hex: u32) -> Color {
 
 impl Theme {
     const DARK: Self = Self {
-        back: rgb(0x12_13_18),
+        background: rgb(0x12_13_18),
         raised: rgb(0x23_25_2e),
         text: rgb(0xe4_e1_d8),
         dim: rgb(0x8d_91_9e),
@@ -66,7 +66,7 @@ impl Theme {
     };
 
     const LIGHT: Self = Self {
-        back: rgb(0xfb_f9_f4),
+        background: rgb(0xfb_f9_f4),
         raised: rgb(0xe9_e5_db),
         text: rgb(0x24_24_2b),
         dim: rgb(0x66_66_70),
@@ -113,14 +113,14 @@ impl Theme {
 
     /// A background, faded as far as it takes for an ink to be read on it.
     pub(super) fn paper_for(&self, ink: Color, paper: Color) -> Color {
-        const LEAST_CONTRAST: f64 = 3.5;
-        let mut faded = (0..8).map(|step| mix(paper, self.back, f64::from(step) / 8.0));
-        faded.find(|&paper| contrast(ink, paper) >= LEAST_CONTRAST).unwrap_or(self.back)
+        const MIN_CONTRAST: f64 = 3.5;
+        let mut faded = (0..8).map(|step| mix(paper, self.background, f64::from(step) / 8.0));
+        faded.find(|&paper| contrast(ink, paper) >= MIN_CONTRAST).unwrap_or(self.background)
     }
 
     /// Text on a block of colour. Reversing makes it stand out where there are no colours too.
     pub(crate) const fn badge(&self, colour: Color) -> Style {
-        Style::new().fg(colour).bg(self.back).add_modifier(Modifier::REVERSED)
+        Style::new().fg(colour).bg(self.background).add_modifier(Modifier::REVERSED)
     }
 }
 

@@ -9,10 +9,10 @@ use ratatui::style::{Color, Style};
 
 use crate::tui::markers::{Marker, markers};
 use crate::tui::paint::{Canvas, mix};
-use crate::tui::stage::{Stage, TRAIL, body_of};
+use crate::tui::stage::{Stage, TRAIL_LENGTH, body_of};
 
 /// More points than this are not drawn.
-const LONGEST: usize = 20_000;
+const MAX_ROUTE_POINTS: usize = 20_000;
 
 /// What a route does besides walking.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ impl RouteLine {
     /// From its points, and the index of each that is left through a portal.
     pub(crate) fn new(points: impl Iterator<Item = impl Into<Point>>, portals: &[usize]) -> Self {
         let follows_portal = |at: usize| at > 0 && portals.binary_search(&(at - 1)).is_ok();
-        let points = points.map(Into::into).zip((0..LONGEST).map(follows_portal));
+        let points = points.map(Into::into).zip((0..MAX_ROUTE_POINTS).map(follows_portal));
         Self(points.collect())
     }
 
@@ -86,7 +86,7 @@ pub(crate) fn route(stage: &Stage, way: &RouteLine, canvas: &mut Canvas) {
     let theme = canvas.theme;
     let here = stage.agent_cell();
     for (age, &cell) in stage.trail.iter().enumerate().skip(1) {
-        let strength = 1.0 - age as f64 / TRAIL as f64;
+        let strength = 1.0 - age as f64 / TRAIL_LENGTH as f64;
         if theme.has_few_shades {
             canvas.dot(cell, '·', mix(theme.floor, theme.amber, strength));
         } else if canvas.is_detailed() {
@@ -203,7 +203,7 @@ fn beacon(stage: &Stage, canvas: &mut Canvas, cell: Cell) {
     }
 }
 
-pub(crate) fn missiles(stage: &Stage, canvas: &mut Canvas) {
+pub(crate) fn projectiles(stage: &Stage, canvas: &mut Canvas) {
     let theme = canvas.theme;
     let is_seen = |point: &Point| stage.is_in_sight(point.cell());
     for ball in stage.sim.balls().filter(is_seen) {

@@ -9,11 +9,11 @@ use crate::tui::paint::{Canvas, Label, RowSpan, Theme, clipped, mix};
 use crate::tui::stage::{Exit, Leads, Stage};
 
 /// The most columns of a name on the map.
-const LONGEST_NAME: usize = 22;
+const MAX_NAME_COLUMNS: usize = 22;
 /// The characters of the screen that there must be for each place in view, for their names to be written.
-const ROOM_FOR_A_NAME: usize = 300;
+const SCREEN_AREA_PER_NAME: usize = 300;
 /// Exits to one map that are no further apart than this have one label: a wide gate, or a whole edge.
-const SAME_WAY: i32 = 2;
+const MAX_GROUP_GAP: i32 = 2;
 
 /// An exit's sign, and its colour.
 pub(crate) fn exit_sign(exit: &Exit, theme: &Theme) -> (&'static str, Color) {
@@ -29,24 +29,24 @@ pub(crate) fn exit_sign(exit: &Exit, theme: &Theme) -> (&'static str, Color) {
 /// portals in order.
 pub(super) fn exits(stage: &Stage, canvas: &mut Canvas, ends: &[Cell], lit: Color) {
     let theme = canvas.theme;
-    for way in ways(&stage.shown.exits) {
+    for group in groups(&stage.shown.exits) {
         let is_taken = |exit: &Exit| {
-            let reach = if exit.edge.is_some() { 0 } else { SAME_WAY };
+            let reach = if exit.edge.is_some() { 0 } else { MAX_GROUP_GAP };
             ends.array_windows()
                 .any(|&[from, to]| exit.landing() == Some(to) && exit.steps_from(from) <= reach)
         };
-        for &exit in &way {
+        for &exit in &group {
             let (sign, own) = exit_sign(exit, &theme);
             draw(exit, sign, if is_taken(exit) { lit } else { own }, canvas);
         }
         let in_view = |it: &&Exit| canvas.shows(it.area.first) || canvas.shows(it.area.last);
-        let shown: Vec<_> = way.iter().copied().filter(in_view).collect();
+        let shown: Vec<_> = group.iter().copied().filter(in_view).collect();
         let Some(exit) = shown.get(shown.len() / 2).filter(|it| it.leads != Leads::Unknown) else {
             continue;
         };
         let colour =
-            if way.iter().any(|it| is_taken(it)) { lit } else { exit_sign(exit, &theme).1 };
-        let name = clipped(&exit.destination, LONGEST_NAME).fg(colour);
+            if group.iter().any(|it| is_taken(it)) { lit } else { exit_sign(exit, &theme).1 };
+        let name = clipped(&exit.destination, MAX_NAME_COLUMNS).fg(colour);
         // A short way is named as a whole, and a long edge at its middle.
         let whole = Area { first: shown[0].area.first, last: shown[shown.len() - 1].area.last };
         let is_short =
@@ -56,21 +56,21 @@ pub(super) fn exits(stage: &Stage, canvas: &mut Canvas, ends: &[Cell], lit: Colo
 }
 
 /// The exits in groups, each of which is one way out to the player.
-fn ways(exits: &[Exit]) -> Vec<Vec<&Exit>> {
-    let mut ways: Vec<Vec<&Exit>> = Vec::new();
+fn groups(exits: &[Exit]) -> Vec<Vec<&Exit>> {
+    let mut groups: Vec<Vec<&Exit>> = Vec::new();
     for exit in exits {
         let goes_with = |other: &&Exit| {
             (&other.destination, other.edge, other.landing().is_some())
                 == (&exit.destination, exit.edge, exit.landing().is_some())
                 && other.steps_from(exit.area.first).min(other.steps_from(exit.area.last))
-                    <= SAME_WAY
+                    <= MAX_GROUP_GAP
         };
-        match ways.iter_mut().rev().find(|way| way.iter().rev().any(goes_with)) {
-            Some(way) => way.push(exit),
-            None => ways.push(vec![exit]),
+        match groups.iter_mut().rev().find(|group| group.iter().rev().any(goes_with)) {
+            Some(group) => group.push(exit),
+            None => groups.push(vec![exit]),
         }
     }
-    ways
+    groups
 }
 
 fn draw(exit: &Exit, sign: &str, colour: Color, canvas: &mut Canvas) {
@@ -99,14 +99,14 @@ fn draw(exit: &Exit, sign: &str, colour: Color, canvas: &mut Canvas) {
 }
 
 /// Marks each named place of the map on show. Where there are many, only their keys are written out.
-pub(super) fn places(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
+pub(super) fn places(stage: &Stage, canvas: &mut Canvas, shows_numbers: bool) {
     let theme = canvas.theme;
     let in_view =
         stage.shown.places.iter().filter(|it| !canvas.is_overview() && canvas.shows(it.cell));
     let places: Vec<_> = in_view.collect();
-    let has_names = places.len() * ROOM_FOR_A_NAME <= canvas.camera.area().area() as usize;
+    let has_names = places.len() * SCREEN_AREA_PER_NAME <= canvas.camera.area().area() as usize;
     for place in places {
-        let key = stage.shown.keyed.iter().position(|it| it.cell == place.cell);
+        let key = stage.shown.numbered.iter().position(|it| it.cell == place.cell);
         let colour = mix(theme.floor, theme.cyan, if key.is_some() { 1.0 } else { 0.6 });
         let tile = stage.grid().tile(place.cell);
         let has_sign = stage.goal_cell() == Some(place.cell)
@@ -116,9 +116,9 @@ pub(super) fn places(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
             canvas.text(place.cell, "◆", colour);
         }
         let key =
-            key.filter(|_| with_keys).map(|it| format!("[{}]", it + 1).fg(theme.amber).bold());
+            key.filter(|_| shows_numbers).map(|it| format!("[{}]", it + 1).fg(theme.amber).bold());
         let gap = (key.is_some() && has_names).then(|| " ".into());
-        let name = has_names.then(|| clipped(&place.name, LONGEST_NAME).fg(colour));
+        let name = has_names.then(|| clipped(&place.name, MAX_NAME_COLUMNS).fg(colour));
         label(stage, canvas, place.cell.into(), [key, gap, name].into_iter().flatten().collect());
     }
 }
@@ -130,7 +130,7 @@ fn label(stage: &Stage, canvas: &mut Canvas, area: Area, words: Vec<Span<'static
     if canvas.is_overview() || is_hidden || words.is_empty() {
         return;
     }
-    let line = Line::from(words).bg(canvas.theme.back);
+    let line = Line::from(words).bg(canvas.theme.background);
     let (top, bottom) = (canvas.row_of(first, 0), canvas.row_of(last, canvas.cell_size().1 - 1));
     let (width, right) = (line.width() as i32, bottom.left + bottom.width);
     let (middle, row) = ((top.left + right - width) / 2, top.row.midpoint(bottom.row));

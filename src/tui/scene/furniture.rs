@@ -7,7 +7,7 @@ use ratatui::style::Color;
 use crate::tui::paint::{Theme, mix};
 
 /// How far a piece is followed from a cell, each way.
-const LONGEST: i32 = 8;
+const MAX_PIECE_REACH: i32 = 8;
 
 const BLACK: Color = Color::Rgb(0, 0, 0);
 const WHITE: Color = Color::Rgb(0xff, 0xff, 0xff);
@@ -73,7 +73,7 @@ fn darker(colour: Color, amount: f64) -> Color {
 }
 
 /// A number from 0 to 1 that is always the same for a place.
-fn grain(x: i32, y: i32) -> f64 {
+fn noise(x: i32, y: i32) -> f64 {
     let mixed =
         (x.wrapping_mul(7919) ^ y.wrapping_mul(104_729)).cast_unsigned().wrapping_mul(0x9e37_79b1);
     f64::from((mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 24) / 255.0
@@ -94,7 +94,7 @@ impl<'a> Piece<'a> {
         let is_shaped =
             drawn_kind(tile, name) == Kind::Furniture || matches!(name, "rug" | "cloud" | "roof");
         let is_hex = level.settings().geometry.cells().is_hex();
-        let most = if is_shaped && !is_single && !is_hex { LONGEST } else { 0 };
+        let most = if is_shaped && !is_single && !is_hex { MAX_PIECE_REACH } else { 0 };
         let run = |dx: i32, dy: i32| {
             side * (1..=most).take_while(|n| is_like(cell.offset(n * dx, n * dy))).count() as i32
         };
@@ -114,41 +114,41 @@ impl<'a> Piece<'a> {
     ) -> Color {
         let (left, top) = (self.offset.0 + x, self.offset.1 + y);
         let insets = Insets([left, top, self.size.0 - 1 - left, self.size.1 - 1 - top]);
-        let grain = grain(self.cell.x * self.side + x, self.cell.y * self.side + y);
+        let noise = noise(self.cell.x * self.side + x, self.cell.y * self.side + y);
         let across = if self.is_upright { x } else { y };
         let is_in_frame = across == 0 || across == self.side - 1;
         let colour = match (drawn_kind(self.tile, self.name), self.name) {
             (Kind::Furniture, _) => {
-                self.furniture(insets, grain).map_or(ground, |it| mix(it, ground, 0.15))
+                self.furniture(insets, noise).map_or(ground, |it| mix(it, ground, 0.15))
             }
             (Kind::Wall, "cloud") if insets.is_corner(self.side / 2) => ground,
             (Kind::Wall, "cloud") => darker(
-                mix(mix(theme.text, theme.blue, 0.2), ground, 0.35 + 0.08 * grain),
+                mix(mix(theme.text, theme.blue, 0.2), ground, 0.35 + 0.08 * noise),
                 if insets.0[3] == 0 { 0.2 } else { 0.0 },
             ),
-            (Kind::Wall, "hedge") => darker(mix(LEAF, paper, 0.6), 0.25 * grain),
+            (Kind::Wall, "hedge") => darker(mix(LEAF, paper, 0.6), 0.25 * noise),
             (Kind::Wall, "roof") if top == 0 || insets.0[3] == 0 => darker(CLAY, 0.45),
-            (Kind::Wall, "roof") => darker(CLAY, 0.15 + 0.14 * f64::from(top % 2) + 0.08 * grain),
-            (Kind::Wall, "water") => mix(paper, WATER, 0.2 + 0.14 * grain),
-            (Kind::Window, _) if is_in_frame => mix(theme.wall, theme.back, 0.25),
+            (Kind::Wall, "roof") => darker(CLAY, 0.15 + 0.14 * f64::from(top % 2) + 0.08 * noise),
+            (Kind::Wall, "water") => mix(paper, WATER, 0.2 + 0.14 * noise),
+            (Kind::Window, _) if is_in_frame => mix(theme.wall, theme.background, 0.25),
             (Kind::Window, _) => mix(WATER, LINEN, 0.3),
             (Kind::Door, _) if self.tile.is_opaque() || self.tile.is_locked() => paper,
             (Kind::Door, _) => mix(paper, ground, if is_in_frame { 0.5 } else { 0.0 }),
             (Kind::Floor, "rug") if insets.inset() == 0 => mix(paper, PLUSH, 0.22),
             (Kind::Floor, "rug") if insets.inset() == 2 => mix(paper, theme.wood, 0.1),
             (Kind::Floor, "stairs") => mix(paper, theme.violet, 0.18 * f64::from(x % 2)),
-            (Kind::Floor, "lawn") => mix(paper, LEAF, 0.06 * grain),
-            (Kind::Floor, "flowers") if grain > 0.86 => {
+            (Kind::Floor, "lawn") => mix(paper, LEAF, 0.06 * noise),
+            (Kind::Floor, "flowers") if noise > 0.86 => {
                 let petals = [theme.amber, theme.violet, LINEN];
                 mix(paper, petals[(self.cell.x + x + y).rem_euclid(3) as usize], 0.7)
             }
-            (Kind::Floor, "path") => mix(paper, OAK, 0.08 * grain),
+            (Kind::Floor, "path") => mix(paper, OAK, 0.08 * noise),
             (Kind::Floor, "bridge") => {
                 darker(paper, 0.2 * f64::from((self.cell.x * self.side + x) % 2))
             }
-            (Kind::Floor, "water") => mix(paper, WATER, 0.14 * grain),
+            (Kind::Floor, "water") => mix(paper, WATER, 0.14 * noise),
             (Kind::Floor, name) if self.tile.is_opaque() => {
-                mix(paper, if name.contains("grass") { LEAF } else { theme.dim }, 0.35 * grain)
+                mix(paper, if name.contains("grass") { LEAF } else { theme.dim }, 0.35 * noise)
             }
             _ => paper,
         };
@@ -164,7 +164,7 @@ impl<'a> Piece<'a> {
     }
 
     /// The colour of a pixel of furniture, or none where the floor shows.
-    fn furniture(&self, insets: Insets, grain: f64) -> Option<Color> {
+    fn furniture(&self, insets: Insets, noise: f64) -> Option<Color> {
         let (Insets([left, top, right, bottom]), side) = (insets, self.side);
         let is_wide = self.size.0 >= self.size.1;
         let (along, to_end, across, to_front) =
@@ -173,14 +173,14 @@ impl<'a> Piece<'a> {
         Some(match self.name {
             "plant" | "tree" if side == 3 && insets.is_corner(1) => darker(LEAF, 0.55),
             "plant" | "tree" if insets.is_corner((side + 1) / 3) => return None,
-            "plant" | "tree" if is_rim => darker(LEAF, 0.15 + 0.3 * grain),
-            "plant" | "tree" => mix(LEAF, WHITE, 0.25 * grain),
+            "plant" | "tree" if is_rim => darker(LEAF, 0.15 + 0.3 * noise),
+            "plant" | "tree" => mix(LEAF, WHITE, 0.25 * noise),
             "bath" | "table" if insets.is_corner(1) => return None,
             "toilet" if insets.is_corner(1) && top > 0 && side > 3 => return None,
             "toilet" if top == 0 => STONE,
             "bath" | "sink" | "toilet" if is_rim => mix(LINEN, STONE, 0.25),
             "bath" | "sink" if along == 1 && (across - to_front).abs() <= 1 => darker(STONE, 0.3),
-            "bath" | "sink" | "toilet" => mix(WATER, WHITE, 0.15 * grain),
+            "bath" | "sink" | "toilet" => mix(WATER, WHITE, 0.15 * noise),
             "bed" if along == 0 => darker(OAK, 0.25),
             "bed" if along < side && across.min(to_front) > 0 && (across - to_front).abs() > 1 => {
                 mix(LINEN, WHITE, 0.5)
@@ -191,11 +191,11 @@ impl<'a> Piece<'a> {
             "sofa" if across == 0 || along.min(to_end) == 0 => darker(PLUSH, 0.35),
             "sofa" => mix(PLUSH, WHITE, 0.1 * f64::from(along / side % 2)),
             "shelves" if across == 0 || along.min(to_end) == 0 => darker(OAK, 0.3),
-            "shelves" if to_front == 0 && (grain < 0.4 || side == 3) => darker(OAK, 0.55),
+            "shelves" if to_front == 0 && (noise < 0.4 || side == 3) => darker(OAK, 0.55),
             "shelves" => darker(BOOKS[(along * 3 + self.cell.x).rem_euclid(5) as usize], 0.15),
             "stove" if is_rim => darker(STONE, 0.55),
             "stove" => Color::Rgb(0xe8, 0x68, 0x40),
-            "counter" => darker(STONE, 0.1 + 0.08 * grain),
+            "counter" => darker(STONE, 0.1 + 0.08 * noise),
             _ if is_rim => darker(OAK, 0.28),
             _ => darker(OAK, 0.08 * f64::from(across % 2)),
         })

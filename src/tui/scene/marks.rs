@@ -32,7 +32,7 @@ fn extend(spans: &mut Vec<RowSpan>, next: RowSpan) {
 }
 
 /// Names each room in view: on its bare floor if it can, and else on its wall or over what is in it.
-pub(super) fn room_labels(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
+pub(super) fn room_labels(stage: &Stage, canvas: &mut Canvas, shows_numbers: bool) {
     let Some(navigator) = stage.graph().filter(|_| !canvas.is_overview()) else { return };
     let theme = canvas.theme;
     let (grid, last_row) = (navigator.grid(), canvas.cell_size().1 - 1);
@@ -68,13 +68,14 @@ pub(super) fn room_labels(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
             let beside = [row - 1, row + 1].map(|row| RowSpan { left: column - 8, row, width: 17 });
             floor.splice(..0, beside);
         }
-        let key = (with_keys && room < 9).then(|| format!("[{}]", room + 1).fg(theme.amber).bold());
+        let key =
+            (shows_numbers && room < 9).then(|| format!("[{}]", room + 1).fg(theme.amber).bold());
         let whole = |colour: Color| -> Line {
             let name = navigator.rooms()[room].name.clone().fg(colour);
             key.iter().flat_map(|key| [key.clone(), " ".into()]).chain([name]).collect()
         };
-        let ink = mix(theme.dim, theme.text, if with_keys { 0.4 } else { 0.0 });
-        let plate = whole(theme.text).bg(mix(theme.wall, theme.back, 0.7));
+        let ink = mix(theme.dim, theme.text, if shows_numbers { 0.4 } else { 0.0 });
+        let plate = whole(theme.text).bg(mix(theme.wall, theme.background, 0.7));
         let mut forms = vec![(whole(ink), floor.clone()), (plate.clone(), wall), (plate, inside)];
         forms.extend(key.map(|key| (key.into(), floor)));
         canvas.label(Label { forms, ..Label::default() });

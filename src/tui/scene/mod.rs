@@ -40,7 +40,7 @@ impl Emphasis {
 }
 
 /// The picture of a run, over the tiles. `extra` draws between the route and the waypoints.
-pub(super) fn run(
+pub(super) fn paint_run(
     stage: &Stage,
     canvas: &mut Canvas,
     emphasis: Emphasis,
@@ -48,10 +48,10 @@ pub(super) fn run(
 ) {
     let emphasis = if stage.layers.has(Layer::Links) { Emphasis::Links } else { emphasis };
     reachable(stage, canvas);
-    let has_keys = matches!(emphasis, Emphasis::Rooms | Emphasis::Waypoints);
+    let shows_numbers = matches!(emphasis, Emphasis::Rooms | Emphasis::Waypoints);
     let has_places = stage.has_places();
     if emphasis != Emphasis::Links {
-        marks::room_labels(stage, canvas, has_keys && !has_places);
+        marks::room_labels(stage, canvas, shows_numbers && !has_places);
     }
     overlays::paint(stage, canvas);
     let way = RouteLine::ahead_of(stage.agent());
@@ -59,7 +59,7 @@ pub(super) fn run(
     extra(canvas);
     signs(stage, canvas, &way.signs_used(stage, stage.agent().keys()), canvas.theme.amber);
     if has_places && stage.graph().is_none() {
-        exits::places(stage, canvas, has_keys);
+        exits::places(stage, canvas, shows_numbers);
     }
     if emphasis != Emphasis::Play {
         let (agent, layers) = (stage.agent(), stage.layers);
@@ -75,5 +75,5 @@ pub(super) fn run(
         marks::room_labels(stage, canvas, false);
     }
     actors::agents(stage, canvas);
-    actors::missiles(stage, canvas);
+    actors::projectiles(stage, canvas);
 }

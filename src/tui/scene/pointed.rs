@@ -54,7 +54,9 @@ fn describe_exit(stage: &Stage, exit: &Exit, panel: &mut Panel) {
     let (sign, colour) = exit_sign(exit, &panel.theme);
     panel.row(clipped(&format!("{sign} {}", exit.name), panel.width()).fg(colour));
     match &exit.leads {
-        &Leads::To(cell) => panel.paragraph(&format!("to {}", stage.spot(cell)), panel.theme.text),
+        &Leads::To(cell) => {
+            panel.paragraph(&format!("to {}", stage.cell_text(cell)), panel.theme.text);
+        }
         Leads::Unknown => panel.paragraph("the game decides where it leads", panel.theme.dim),
         Leads::Broken(why) => panel.paragraph(why, colour),
     }
@@ -66,7 +68,8 @@ fn describe_rules(stage: &Stage, cell: Cell, panel: &mut Panel) {
     let tile = level.tile(cell);
     for (index, other, leads) in stage.portals_at(cell).take(3) {
         let (portal, name) = (&level.settings().portals[index], stage.portal_name(index));
-        let words = format!("{name} {} {}", if leads { "to" } else { "from" }, stage.spot(other));
+        let words =
+            format!("{name} {} {}", if leads { "to" } else { "from" }, stage.cell_text(other));
         panel.row(Sign::portal(stage, index, cell, &theme).caption(&words, &theme));
         match (portal.one_way, portal.cost) {
             (false, 1.0) => {}

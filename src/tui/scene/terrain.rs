@@ -28,7 +28,7 @@ pub(crate) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) -> Appea
         (Kind::Wall, "hedge") => on_floor("▓▓", mix(theme.green, theme.floor, 0.55), 0.5),
         (Kind::Wall, _) => ("██", theme.wall, theme.wall),
         (Kind::Window, _) => {
-            ("══", mix(theme.blue, theme.text, 0.4), mix(theme.wall, theme.back, 0.45))
+            ("══", mix(theme.blue, theme.text, 0.4), mix(theme.wall, theme.background, 0.45))
         }
         (Kind::Door, _) if tile.is_locked() => on_floor("××", theme.red, 0.35),
         (Kind::Door, _) if tile.is_opaque() => on_floor("++", theme.wood, 0.4),
@@ -68,7 +68,7 @@ pub(crate) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) -> Appea
         (Kind::Floor, "sky") => on_floor("  ", theme.blue, 0.12),
         (Kind::Floor, "" | "banister") => ("  ", theme.text, theme.floor),
         (Kind::Floor, _) => on_floor("  ", theme.green, 0.2),
-        _ => (if theme.lacks_backgrounds { "░░" } else { "  " }, theme.dim, theme.back),
+        _ => (if theme.lacks_backgrounds { "░░" } else { "  " }, theme.dim, theme.background),
     }
 }
 
@@ -174,7 +174,7 @@ fn overview(stage: &Stage, canvas: &mut Canvas, side: i32) {
         if bounds.contains(corner) {
             mix(theme.floor, theme.wall, blocked(corner))
         } else {
-            theme.back
+            theme.background
         }
     };
     for upper in canvas.cells().filter(|&cell| camera.is_in_upper_half(cell, side)) {
@@ -191,7 +191,7 @@ fn overview(stage: &Stage, canvas: &mut Canvas, side: i32) {
 
 /// Blanks what the player has never seen, but for its goal, and dims what it only remembers.
 pub(crate) fn fog(stage: &Stage, canvas: &mut Canvas) {
-    let (Some(fog), back) = (stage.fog(), canvas.theme.back) else { return };
+    let (Some(fog), back) = (stage.fog(), canvas.theme.background) else { return };
     let goal = stage.goal_cell();
     for cell in canvas.cells().filter(|&cell| !fog.sees(cell) && Some(cell) != goal) {
         if fog.remembers(cell) {

@@ -10,11 +10,11 @@ use bungalow::navigator::Navigator;
 
 use super::timeline::Fork;
 use crate::store::{
-    self, Backup, Base, OpenError, Origin, Progress, ReadFlags, Recoveries, Watcher,
+    self, Backup, EditBase, OpenError, Origin, Progress, ReadFlags, Recoveries, Watcher,
 };
 
 /// The most glyphs without a meaning that are asked about.
-const MOST_UNKNOWN: usize = 1000;
+const MAX_UNKNOWN_GLYPHS: usize = 1000;
 /// The width and height of a new map.
 const NEW: (usize, usize) = (27, 19);
 
@@ -36,13 +36,13 @@ pub(crate) struct Document {
     pub(super) may_be_other_grid: bool,
     pub(super) is_edited: bool,
     /// Whether changes are work to be kept. A door that is locked while only watching is not.
-    pub(crate) is_worked_on: bool,
+    pub(crate) tracks_edits: bool,
     /// Why the file, as it is now, can't be used.
     pub(crate) broken: Option<ReadError>,
     /// Whether the file has changed under unsaved edits, until the user has been asked.
     pub(crate) has_conflict: bool,
     /// The glyphs that are taken for what they most likely are, until the user has said.
-    pub(crate) unknown: Vec<Unknown>,
+    pub(crate) unknown: Vec<UnknownGlyph>,
     /// What marks the walls, if the file does not say. The likeliest answer stands in until it is asked.
     pub(crate) wall_question: Option<Problem>,
     pub(super) watcher: Watcher,
@@ -55,7 +55,7 @@ pub(crate) struct Document {
 }
 
 /// A glyph, or a matrix's cell, that the file gives no meaning.
-pub(crate) struct Unknown {
+pub(crate) struct UnknownGlyph {
     pub(crate) cell: String,
     pub(crate) kind: Kind,
     pub(crate) problem: Problem,
@@ -72,7 +72,7 @@ impl Document {
         let can_be_made =
             |path: &Path| path.parent().is_some_and(|folder| Path::new(".").join(folder).is_dir());
         let mut watcher = Watcher::default();
-        watcher.follow(origin.path().map(Path::to_owned));
+        watcher.watch(origin.path().map(Path::to_owned));
         let on_disk = match origin.bytes() {
             Err(OpenError::Missing(_)) if origin.path().is_some_and(can_be_made) => None,
             bytes => Some(bytes?),
@@ -91,7 +91,7 @@ impl Document {
             on_disk,
             may_be_other_grid: false,
             is_edited: false,
-            is_worked_on: false,
+            tracks_edits: false,
             broken: None,
             has_conflict: false,
             unknown,
@@ -102,18 +102,18 @@ impl Document {
             state_folder,
             backup: Backup::default(),
         };
-        document.follow_files();
+        document.watch_files();
         Ok((document, navigator))
     }
 
     /// Has its own file watched, with those that it refers to, and the folders where a game's new map would appear.
-    fn follow_files(&mut self) {
+    fn watch_files(&mut self) {
         let Some(own) = self.origin.path() else { return };
         let maps = self.saved.whole_game().into_iter().flat_map(|game| &game.maps);
         let folders =
             maps.filter_map(|map| Some(Path::new(".").join(Path::new(&map.file).parent()?)));
         let others = self.source.side_files().iter().cloned().chain(folders);
-        self.watcher.follow(others.chain([own.to_owned()]));
+        self.watcher.watch(others.chain([own.to_owned()]));
     }
 
     /// What the reader decided, as sentences.
@@ -134,8 +134,11 @@ impl Document {
     }
 
     /// What the edits were made to.
-    pub(crate) fn base(&self) -> Base {
-        Base { text: self.base_text, flags: (!self.may_be_other_grid).then(|| self.flags.clone()) }
+    pub(crate) fn base(&self) -> EditBase {
+        EditBase {
+            text: self.base_text,
+            flags: (!self.may_be_other_grid).then(|| self.flags.clone()),
+        }
     }
 
     pub(super) fn has_several_grids(&self) -> bool {
@@ -149,9 +152,9 @@ impl Document {
     }
 
     pub(super) fn note_change(&mut self, level: &Level) {
-        self.is_edited = self.is_worked_on && *level != *self.saved;
+        self.is_edited = self.tracks_edits && *level != *self.saved;
         if self.is_edited {
-            self.backup.fall_behind();
+            self.backup.mark_stale();
         } else {
             self.backup.discard();
         }
@@ -161,7 +164,7 @@ impl Document {
     pub(super) fn accept(&mut self, opened: Opened) -> &Level {
         self.saved = Arc::new(opened.navigator.level().clone());
         (self.source, self.notes) = (opened.source, opened.notes);
-        self.follow_files();
+        self.watch_files();
         &self.saved
     }
 
@@ -204,8 +207,8 @@ fn read_provisionally(
     bytes: &[u8],
     flags: &mut ReadFlags,
     progress: &Progress,
-) -> Result<(Opened, Vec<Unknown>, Option<Problem>), ReadError> {
-    let mut unknown: Vec<Unknown> = Vec::new();
+) -> Result<(Opened, Vec<UnknownGlyph>, Option<Problem>), ReadError> {
+    let mut unknown: Vec<UnknownGlyph> = Vec::new();
     let mut walls = None;
     loop {
         let error = match origin.read(bytes.to_vec(), &progress.following(flags.options())) {
@@ -222,9 +225,14 @@ fn read_provisionally(
         let known = unknown.len();
         for problem in error.problems() {
             let Some((cell, kind)) = problem.legend_guess() else { return Err(error) };
-            if unknown.iter().all(|other| other.cell != cell) && unknown.len() < MOST_UNKNOWN {
+            if unknown.iter().all(|other| other.cell != cell) && unknown.len() < MAX_UNKNOWN_GLYPHS
+            {
                 flags.legend.push((cell.to_owned(), Tile::new(kind)));
-                unknown.push(Unknown { cell: cell.to_owned(), kind, problem: problem.clone() });
+                unknown.push(UnknownGlyph {
+                    cell: cell.to_owned(),
+                    kind,
+                    problem: problem.clone(),
+                });
             }
         }
         if unknown.len() == known {

@@ -38,7 +38,7 @@ impl Stage {
             level.apply(edit.clone()).is_ok()
                 && settings_of(&self.document.source, &level).is_none()
         };
-        edit.plan.is_some() || !edit.cells.is_empty() || self.has_source() && is_lost_in_saving()
+        edit.plan.is_some() || !edit.cells.is_empty() || self.is_imported() && is_lost_in_saving()
     }
 
     /// Says why a game's tiles, warps and objects are left as they are.
@@ -103,10 +103,10 @@ impl Stage {
     pub(crate) fn toggle_lock(&mut self, door: Cell) {
         let locks = !self.level().tile(door).is_locked();
         let verb = if locks { "Locked" } else { "Unlocked" };
-        let done = format!("{verb} the door at {}.", self.spot(door));
+        let done = format!("{verb} the door at {}.", self.cell_text(door));
         self.edit(Edit::lock(self.level(), door, locks), done);
         if let Some(reason) = self.agent().reason() {
-            self.warn(format!("Stopped: {}.", self.why(reason)));
+            self.warn(format!("Stopped: {}.", self.reason_text(reason)));
         }
     }
 

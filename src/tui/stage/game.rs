@@ -4,7 +4,7 @@ use bungalow::grid::{Area, Cell};
 use bungalow::level::{Game, Map, Place, WaypointSpec};
 use rustc_hash::FxHashSet;
 
-use super::shown::{Exit, Leads, NamedPlace, Shown, exits};
+use super::shown::{Exit, Leads, NamedPlace, ShownMap, exits};
 use super::{Focus, Stage};
 
 /// How many places have a key.
@@ -39,7 +39,7 @@ impl Stage {
     /// Shows the map that the camera's focus is in, and works out what is in it.
     pub(crate) fn follow_focus(&mut self) {
         let Some(game) = self.settings().game.clone() else {
-            self.shown = Shown::default();
+            self.shown = ShownMap::default();
             return;
         };
         let kept = self.shown.map.min(game.maps.len() - 1);
@@ -52,7 +52,8 @@ impl Stage {
         let all = self.named_places();
         let places =
             all.iter().filter(|it| is_here(&it.at)).map(|it| self.named_place(it)).collect();
-        self.shown = Shown { keyed: self.keyed_places(&all, map, &exits), places, map, exits };
+        self.shown =
+            ShownMap { numbered: self.numbered_places(&all, map, &exits), places, map, exits };
     }
 
     /// A game's waypoints, one to a cell, less those that only stand for its doors.
@@ -68,7 +69,12 @@ impl Stage {
 
     /// The settings' rooms, if they list any. Otherwise the places of a small game, from its start
     /// on, or those of a large one's map and of the maps next to it.
-    fn keyed_places(&self, all: &[&WaypointSpec], shown: usize, exits: &[Exit]) -> Vec<NamedPlace> {
+    fn numbered_places(
+        &self,
+        all: &[&WaypointSpec],
+        shown: usize,
+        exits: &[Exit],
+    ) -> Vec<NamedPlace> {
         let settings = self.settings();
         let Some(game) = &settings.game else { return Vec::new() };
         if !settings.rooms.is_empty() {
@@ -151,12 +157,12 @@ impl Stage {
     }
 
     /// A cell in words, in its own map's coordinates.
-    pub(crate) fn spot(&self, cell: Cell) -> String {
+    pub(crate) fn cell_text(&self, cell: Cell) -> String {
         self.level().spot(cell).to_string()
     }
 
     /// A place in words, with a cell in its own map's coordinates.
     pub(crate) fn place_text(&self, place: &Place) -> String {
-        if let &Place::Cell(cell) = place { self.spot(cell) } else { place.to_string() }
+        if let &Place::Cell(cell) = place { self.cell_text(cell) } else { place.to_string() }
     }
 }

@@ -103,14 +103,14 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Derived<K, T> {
 }
 
 /// A [`Derived`] value of any type.
-pub(crate) trait Wanted {
-    fn is_awaited(&self) -> bool;
+pub(crate) trait AnyDerived {
+    fn is_pending(&self) -> bool;
 
     fn unwant(&mut self);
 }
 
-impl<K: PartialEq, T> Wanted for Derived<K, T> {
-    fn is_awaited(&self) -> bool {
+impl<K: PartialEq, T> AnyDerived for Derived<K, T> {
+    fn is_pending(&self) -> bool {
         self.wanted.is_some() && self.wanted.as_ref() != self.known.as_ref().map(|(key, _)| key)
     }
 
@@ -160,7 +160,7 @@ pub(crate) fn finder_for(navigator: &Navigator, options: &RouteOptions) -> Pathf
 #[derive(Default)]
 pub(crate) struct Insights {
     /// Whether the last frame lacked any.
-    pub(crate) are_awaited: bool,
+    pub(crate) is_any_pending: bool,
     /// How many waypoints or links there are, by whether the level is a game. Finding them in a
     /// clone finds them for the navigator too.
     pub(super) rooms: Derived<bool, usize>,
@@ -190,7 +190,7 @@ pub(crate) struct Insights {
 }
 
 impl Insights {
-    fn all(&mut self) -> [&mut dyn Wanted; 13] {
+    fn all(&mut self) -> [&mut dyn AnyDerived; 13] {
         [
             &mut self.rooms,
             &mut self.findings,
@@ -209,11 +209,11 @@ impl Insights {
     }
 
     pub(crate) fn begin_frame(&mut self) {
-        self.all().into_iter().for_each(Wanted::unwant);
+        self.all().into_iter().for_each(AnyDerived::unwant);
     }
 
     pub(crate) fn end_frame(&mut self) {
-        self.are_awaited = self.all().iter().any(|value| value.is_awaited());
+        self.is_any_pending = self.all().iter().any(|value| value.is_pending());
     }
 
     pub(crate) fn want_reachable(&mut self, sim: &Sim, from: Cell, options: RouteOptions) {

@@ -4,8 +4,8 @@ use bungalow::grid::Pay;
 use bungalow::level::AgentSpec;
 use bungalow::sim::Sim;
 
-const USUAL_RANGE: u32 = 6;
-const LONGEST_RANGE: u32 = 1000;
+const DEFAULT_RANGE: u32 = 6;
+const MAX_RANGE: u32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layer {
@@ -43,7 +43,7 @@ impl Layers {
     /// A level with hunters starts with their sight shown, another tool's with what is wrong with it,
     /// and one that is charged as tactics games are with the reach of a move.
     pub(super) fn new(sim: &Sim) -> Self {
-        let mut layers = Self { switches: [Switch::Off; _], range: USUAL_RANGE };
+        let mut layers = Self { switches: [Switch::Off; _], range: DEFAULT_RANGE };
         layers.set(Layer::Sight, sim.agents().iter().any(|agent| agent.spec().hunts.is_some()));
         layers.set(Layer::Findings, sim.navigator().level().game().is_some());
         layers.set(Layer::Reach, sim.navigator().grid().geometry().pay() == Pay::Entering);
@@ -77,7 +77,7 @@ impl Layers {
     pub(crate) fn change_range(&mut self, by: i32) {
         if self.has(Layer::Reach) {
             let step = (self.range / 10).max(1) as i32;
-            self.range = self.range.saturating_add_signed(by * step).clamp(1, LONGEST_RANGE);
+            self.range = self.range.saturating_add_signed(by * step).clamp(1, MAX_RANGE);
         }
         self.set(Layer::Reach, true);
     }

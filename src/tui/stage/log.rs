@@ -10,8 +10,8 @@ use ratatui::style::Color;
 use crate::tui::paint::{Theme, clipped};
 
 /// The most entries of the log, of which the oldest go first, and the most columns in one: 4 MB of plain text.
-const MOST_ENTRIES: usize = 30_000;
-const LONGEST_ENTRY: usize = 80;
+const MAX_ENTRIES: usize = 30_000;
+const MAX_ENTRY_COLUMNS: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tone {
@@ -31,7 +31,7 @@ impl Tone {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
+pub(crate) struct LogEntry {
     /// The first moment at which it shows.
     pub(crate) tick: u64,
     pub(crate) text: String,
@@ -41,7 +41,7 @@ pub(crate) struct Entry {
     pub(crate) rank: u8,
 }
 
-impl Entry {
+impl LogEntry {
     /// The wording and the mark of each kind of event that is worth an entry.
     pub(super) fn of(event: &Event, sim: &Sim) -> Option<Self> {
         let name = |agent: usize| sim.agents()[agent].name();
@@ -59,7 +59,7 @@ impl Entry {
             EventKind::Stuck(_) if !is_in_crowd => ('#', Tone::Plain, 1, "got stuck".to_owned()),
             _ => return None,
         };
-        let text = clipped(&format!("{} {happening}", name(event.agent)), LONGEST_ENTRY);
+        let text = clipped(&format!("{} {happening}", name(event.agent)), MAX_ENTRY_COLUMNS);
         Some(Self { tick: event.tick, text, mark, tone, rank })
     }
 }
@@ -80,7 +80,7 @@ fn has_use_for(sim: &Sim, index: usize, key: Keys) -> bool {
 #[derive(Debug, Default)]
 pub(crate) struct Log {
     /// In the order of time.
-    pub(crate) entries: VecDeque<Entry>,
+    pub(crate) entries: VecDeque<LogEntry>,
     /// By an agent's name: when it was first seen, and by whom. This outlasts the entries.
     pub(crate) first_seen: HashMap<String, (u64, String)>,
 }
@@ -98,7 +98,7 @@ impl Log {
                 let sighting = || (event.tick, name(event.agent));
                 self.first_seen.entry(name(quarry)).or_insert_with(sighting);
             }
-            if let Some(entry) = Entry::of(event, sim) {
+            if let Some(entry) = LogEntry::of(event, sim) {
                 self.add(entry);
             }
         }
@@ -111,7 +111,7 @@ impl Log {
             Some(-1) => "door unlocked",
             _ => "level edited",
         };
-        self.add(Entry { tick, text: text.to_owned(), mark: '+', tone: Tone::Plain, rank: 0 });
+        self.add(LogEntry { tick, text: text.to_owned(), mark: '+', tone: Tone::Plain, rank: 0 });
     }
 
     /// Forgets what came after a moment.
@@ -120,11 +120,11 @@ impl Log {
         self.first_seen.retain(|_, (tick, _)| *tick <= moment);
     }
 
-    fn add(&mut self, entry: Entry) {
+    fn add(&mut self, entry: LogEntry) {
         if self.entries.back() == Some(&entry) {
             return;
         }
-        if self.entries.len() == MOST_ENTRIES {
+        if self.entries.len() == MAX_ENTRIES {
             self.entries.pop_front();
         }
         self.entries.push_back(entry);

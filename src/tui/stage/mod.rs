@@ -29,15 +29,15 @@ pub(super) use self::document::{Document, blank_level, sentence};
 use self::document::{History, Reread, RereadKey};
 use self::insights::Job;
 pub(super) use self::insights::{
-    BRIEF_WAIT, Derived, Insights, RouteQuery, TableRow, Wanted, finder_for,
+    AnyDerived, BRIEF_WAIT, Derived, Insights, RouteQuery, TableRow, finder_for,
 };
 use self::layers::Layers;
 pub(super) use self::layers::{Layer, has_cone};
-pub(super) use self::log::{Entry, Tone};
+pub(super) use self::log::{LogEntry, Tone};
 pub(super) use self::play::{Fog, Play};
-pub(super) use self::rewinding::Keep;
+pub(super) use self::rewinding::KeptLevel;
 pub(super) use self::saving::{SaveError, UnsavedEdits};
-use self::shown::Shown;
+use self::shown::ShownMap;
 pub(super) use self::shown::{Exit, Leads};
 use self::survey::Fairness;
 pub(super) use self::survey::costs_within;
@@ -48,11 +48,11 @@ use super::paint::Camera;
 use crate::store::Origin;
 
 /// How many cells of the chosen agent's trail are kept.
-pub(super) const TRAIL: usize = 14;
+pub(super) const TRAIL_LENGTH: usize = 14;
 /// How many cells the cursor dashes.
-const DASH: i32 = 5;
+const CURSOR_DASH_CELLS: i32 = 5;
 /// The most cells of a level that is checked, playtested and prepared without being asked.
-pub(super) const SMALL_LEVEL: usize = 256 * 256;
+pub(super) const SMALL_LEVEL_CELLS: usize = 256 * 256;
 
 /// What the camera keeps in view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -100,7 +100,7 @@ pub(super) struct Stage {
     rereading: Derived<RereadKey, Result<Reread, ReadError>>,
     planning: Option<Job<Continuation>>,
     /// The actions that have been put off until something is worked out, the oldest first.
-    pub(super) awaited: VecDeque<Action>,
+    pub(super) deferred: VecDeque<Action>,
     pub(super) needs: ViewNeeds,
     pub(super) clock: Clock,
     pub(super) insights: Insights,
@@ -108,9 +108,9 @@ pub(super) struct Stage {
     pub(super) play: Play,
     pub(super) layers: Layers,
     pub(super) camera: Camera,
-    pub(super) shown: Shown,
+    pub(super) shown: ShownMap,
     /// Whether the sidebar has room for more than was asked for.
-    pub(super) has_room: bool,
+    pub(super) has_roomy_sidebar: bool,
     pub(super) focus: Focus,
     /// The agent that takes orders.
     chosen: usize,
@@ -142,14 +142,14 @@ impl Stage {
             history: History::default(),
             rereading: Derived::default(),
             planning: None,
-            awaited: VecDeque::new(),
+            deferred: VecDeque::new(),
             needs: ViewNeeds::default(),
             clock: Clock::default(),
             insights: Insights::default(),
             fairness: Fairness::default(),
             camera: Camera::default(),
-            shown: Shown::default(),
-            has_room: false,
+            shown: ShownMap::default(),
+            has_roomy_sidebar: false,
             focus: Focus::Agent,
             last_trip: None,
             trail: VecDeque::new(),
@@ -198,7 +198,7 @@ impl Stage {
     }
 
     /// The level to save. It differs from the one on show only while that is of the past.
-    pub(super) fn authored(&self) -> &Level {
+    pub(super) fn present_level(&self) -> &Level {
         self.past.as_ref().map_or(&self.sim, |past| &past.present).navigator().level()
     }
 
@@ -279,7 +279,7 @@ impl Stage {
     pub(super) fn move_cursor(&mut self, action: Action) {
         let (dx, dy, steps) = match action {
             Action::Move(dx, dy) => (dx, dy, 1),
-            Action::Dash(dx, dy) => (dx, dy, DASH),
+            Action::Dash(dx, dy) => (dx, dy, CURSOR_DASH_CELLS),
             _ => return,
         };
         let cell =
@@ -327,7 +327,7 @@ impl Stage {
             _ => return None,
         };
         if self.has_places() {
-            let place = self.shown.keyed.get(index).map(|place| self.place_at(place.cell));
+            let place = self.shown.numbered.get(index).map(|place| self.place_at(place.cell));
             if place.is_none() {
                 self.warn(format!("No place has the key {} here. g lists them all.", index + 1));
             }
@@ -385,7 +385,7 @@ impl Stage {
     }
 
     pub(crate) fn is_winnable(&self) -> bool {
-        survey::is_winnable(self.authored())
+        survey::is_winnable(self.present_level())
     }
 }
 

@@ -5,7 +5,7 @@ use bungalow::level::{Mode, Place};
 use bungalow::navigator::Reason;
 use bungalow::sim::{Event, EventKind, State};
 
-use super::{Entry, Message, Stage, Tone};
+use super::{LogEntry, Message, Stage, Tone};
 
 impl Stage {
     fn tell(&mut self, tone: Tone, text: String) {
@@ -44,9 +44,11 @@ impl Stage {
     pub(crate) fn report_orders(&mut self) {
         let agent = self.agent();
         match (agent.state(), agent.reason(), agent.goal()) {
-            (State::Stuck, Some(reason), _) => self.warn(format!("Stopped: {}.", self.why(reason))),
+            (State::Stuck, Some(reason), _) => {
+                self.warn(format!("Stopped: {}.", self.reason_text(reason)));
+            }
             (State::Resting, Some(reason), _) => {
-                self.warn(format!("Resting: {}.", self.why(reason)));
+                self.warn(format!("Resting: {}.", self.reason_text(reason)));
             }
             (State::Arrived, ..) => self.report_arrival(),
             (_, _, Some(goal)) if agent.mode() != Mode::Player => {
@@ -57,7 +59,7 @@ impl Stage {
     }
 
     fn report_arrival(&mut self) {
-        let cell = self.spot(self.agent_cell());
+        let cell = self.cell_text(self.agent_cell());
         let room = self.room_name(self.agent_cell()).map(|room| format!("in {room}"));
         self.say_success(match (self.agent().goal(), room) {
             (Some(Place::Room(name)), _) => format!("Arrived in {name}."),
@@ -69,7 +71,7 @@ impl Stage {
     }
 
     /// A reason in words, with its cells in their own maps.
-    pub(crate) fn why(&self, reason: &Reason) -> String {
+    pub(crate) fn reason_text(&self, reason: &Reason) -> String {
         reason.in_level(self.level())
     }
 
@@ -91,23 +93,24 @@ impl Stage {
         let (who, is_chosen) = (self.sim.agents()[event.agent].name(), event.agent == self.chosen);
         let (tone, text) = match &event.kind {
             EventKind::Arrived if is_chosen => return self.report_arrival(),
-            EventKind::Stuck(reason) if self.sim.agents()[event.agent].reason().is_none() => {
-                (Tone::Bad, format!("{who} leaves out a stop of its patrol: {}.", self.why(reason)))
-            }
+            EventKind::Stuck(reason) if self.sim.agents()[event.agent].reason().is_none() => (
+                Tone::Bad,
+                format!("{who} leaves out a stop of its patrol: {}.", self.reason_text(reason)),
+            ),
             EventKind::Stuck(reason) if is_chosen => {
-                (Tone::Bad, format!("Stopped: {}.", self.why(reason)))
+                (Tone::Bad, format!("Stopped: {}.", self.reason_text(reason)))
             }
             EventKind::Resting(reason) if is_chosen => {
-                (Tone::Bad, format!("Resting: {}.", self.why(reason)))
+                (Tone::Bad, format!("Resting: {}.", self.reason_text(reason)))
             }
             EventKind::Stuck(reason) => {
-                (Tone::Bad, format!("{who} has stopped: {}.", self.why(reason)))
+                (Tone::Bad, format!("{who} has stopped: {}.", self.reason_text(reason)))
             }
             EventKind::Resting(reason) => {
-                (Tone::Plain, format!("{who} rests: {}.", self.why(reason)))
+                (Tone::Plain, format!("{who} rests: {}.", self.reason_text(reason)))
             }
             EventKind::Arrived => return,
-            _ => match Entry::of(event, &self.sim) {
+            _ => match LogEntry::of(event, &self.sim) {
                 Some(entry) => (entry.tone, entry.text + "."),
                 None => return,
             },

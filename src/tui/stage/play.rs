@@ -13,9 +13,9 @@ pub(crate) struct Play {
     pub(crate) has_turns: bool,
     pub(crate) fog: Option<Fog>,
     /// The direction that the player is running in.
-    pub(crate) run: Option<(i32, i32)>,
+    pub(crate) dash: Option<(i32, i32)>,
     /// An ending to come back to, after a look at its last seconds.
-    pub(crate) ending_to_tell: Option<Ending>,
+    pub(crate) pending_ending: Option<Ending>,
 }
 
 /// What the player sees and has seen.
@@ -68,10 +68,10 @@ impl Play {
         let has_goal_left = player.state() != State::Arrived && player.via().is_empty();
         let is_arriving = || has_goal_left && player.goal().is_some_and(is_on_goal);
         sim.ending().is_some()
-            || self.has_turns && self.run.is_none() && is_between_steps && !is_arriving()
+            || self.has_turns && self.dash.is_none() && is_between_steps && !is_arriving()
     }
 
-    pub(crate) fn look(&mut self, sim: &Sim, player: usize) {
+    pub(crate) fn update_fog(&mut self, sim: &Sim, player: usize) {
         let Some(fog) = &mut self.fog else { return };
         let (player, navigator) = (&sim.agents()[player], sim.navigator());
         let now = (sim.cell_of(player), navigator.revision());
@@ -86,7 +86,7 @@ impl Play {
     /// The next step of a run, which ends at a wall, in a door or on a portal.
     pub(super) fn next_step(&mut self, sim: &Sim, agent: usize) -> Option<Command> {
         let player = &sim.agents()[agent];
-        let (dx, dy) = self.run.filter(|_| player.ahead().nth(1).is_none())?;
+        let (dx, dy) = self.dash.filter(|_| player.ahead().nth(1).is_none())?;
         let has_own_ways = !player.spec().costs.is_empty() || !player.keys().is_empty();
         let own = has_own_ways
             .then(|| sim.navigator().pathfinder_for(&sim.route_options(player)).ok())
@@ -99,7 +99,7 @@ impl Play {
             || grid.portals().iter().any(|it| it.ends().0 == to || it.ends().1 == to)
             || player.spec().size > 1;
         if is_last {
-            self.run = None;
+            self.dash = None;
         }
         Some(sim.step_towards(agent, dx, dy))
     }

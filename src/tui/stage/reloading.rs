@@ -12,7 +12,7 @@ use crate::store::{OpenError, Origin, ReadFlags};
 
 impl Stage {
     /// Whether the level is read from another tool's files that settings can name, as they can't a pipe.
-    pub(crate) fn has_source(&self) -> bool {
+    pub(crate) fn is_imported(&self) -> bool {
         let is_lasting = match &self.document.origin {
             Origin::File(path) => path.is_file() || path.is_dir() || !path.exists(),
             Origin::Bundled(_) => true,
@@ -27,13 +27,13 @@ impl Stage {
         if self.past.is_some() {
             return false;
         }
-        let has_news = self.document.watcher.has_news(elapsed);
-        if has_news && self.has_source() {
-            self.outdate_source();
-        } else if has_news {
+        let has_changed = self.document.watcher.has_changed(elapsed);
+        if has_changed && self.is_imported() {
+            self.mark_import_stale();
+        } else if has_changed {
             self.reload();
         }
-        self.poll_source() || has_news
+        self.poll_import() || has_changed
     }
 
     /// Takes in the file as it is now, unless that would drop edits.
@@ -81,7 +81,7 @@ impl Stage {
         let old_notes = self.document.notes();
         self.document.note_on_disk(opened.source.bytes().to_vec());
         let level = self.document.accept(opened).clone();
-        let (is_new, edit) = (level != *self.authored(), Edit::replace(level));
+        let (is_new, edit) = (level != *self.present_level(), Edit::replace(level));
         self.say(done);
         self.replace_level(|stage| {
             if stage.history.is_empty() || !is_new {
@@ -113,7 +113,7 @@ impl Stage {
         }
         if self.game().is_some() {
             self.document.flags.walls = walls;
-            self.outdate_source();
+            self.mark_import_stale();
             return true;
         }
         let outcome = self.reopen(ReadFlags { walls, ..self.document.flags.clone() });
@@ -143,15 +143,15 @@ impl Stage {
         self.document.is_stale
     }
 
-    /// Has [`poll_source`](Self::poll_source) read the files again.
-    const fn outdate_source(&mut self) {
+    /// Has [`poll_import`](Self::poll_import) read the files again.
+    const fn mark_import_stale(&mut self) {
         self.document.changes += 1;
         self.document.is_stale = true;
     }
 
     /// Has the files read again on another thread, while the run stands still, and takes them in
     /// once they are. Returns whether it has.
-    fn poll_source(&mut self) -> bool {
+    fn poll_import(&mut self) -> bool {
         let (document, run) = (&self.document, self.timeline.recording());
         if !document.is_stale || self.planning.is_some() {
             return false;
@@ -164,13 +164,13 @@ impl Stage {
         let Some(outcome) = self.rereading.take() else { return false };
         self.document.is_stale = false;
         match outcome {
-            Ok(reread) => self.take_in(reread),
+            Ok(reread) => self.apply_reread(reread),
             Err(error) => self.note_broken(error),
         }
         true
     }
 
-    fn take_in(&mut self, Reread { opened, is_new, run }: Reread) {
+    fn apply_reread(&mut self, Reread { opened, is_new, run }: Reread) {
         let Document { source, on_disk, origin, broken, is_edited, .. } = &self.document;
         let (was_broken, is_edited) = (broken.is_some(), *is_edited);
         let Some(run) = run else {

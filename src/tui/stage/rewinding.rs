@@ -15,11 +15,11 @@ use super::{Derived, Focus, Insights, Play, Stage};
 
 /// How long a frame may spend on getting to a moment, once it has run the least ticks.
 const SEEK_TIME: Duration = Duration::from_millis(30);
-const LEAST_TICKS: u64 = 50;
+const MIN_SEEK_TICKS: u64 = 50;
 
 /// The level to play on with, where it has been edited since the moment on show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Keep {
+pub(crate) enum KeptLevel {
     Present,
     Past,
 }
@@ -29,7 +29,7 @@ impl Stage {
     pub(crate) fn enter_past(&mut self) {
         self.finish_planning();
         if self.past.is_none() {
-            self.play.run = None;
+            self.play.dash = None;
             self.focus_on_agent();
             self.past = Some(Past::new(self.sim.clone(), self.chosen, take(&mut self.play)));
         }
@@ -109,7 +109,7 @@ impl Stage {
             }
         }
         let began = Instant::now();
-        let least = self.sim.ticks() + LEAST_TICKS;
+        let least = self.sim.ticks() + MIN_SEEK_TICKS;
         while self.sim.ticks() < target && (self.sim.ticks() < least || began.elapsed() < SEEK_TIME)
         {
             let tick = self.sim.ticks();
@@ -164,21 +164,21 @@ impl Stage {
 
     /// Whether playing on from the moment on show would drop work, so that the user has to choose a
     /// level. Doors that were locked while only watching are part of the run, and go back with it.
-    pub(crate) fn has_work_at_stake(&self) -> bool {
-        let (then, now) = (self.level(), self.authored());
+    pub(crate) fn would_lose_edits(&self) -> bool {
+        let (then, now) = (self.level(), self.present_level());
         let mut settings = now.settings().clone();
-        if !self.document.is_worked_on {
+        if !self.document.tracks_edits {
             settings.locked.clone_from(&then.settings().locked);
         }
         !self.shows_present() && (then.plan() != now.plan() || *then.settings() != settings)
     }
 
     /// Makes the moment on show the present, and drops what came after it.
-    pub(crate) fn play_on(&mut self, keep: Keep) {
+    pub(crate) fn play_on(&mut self, keep: KeptLevel) {
         self.clock.is_paused = false;
         if self.shows_present() {
             self.leave_past();
-            self.play.ending_to_tell = None;
+            self.play.pending_ending = None;
             return;
         }
         let Some(past) = self.past.take() else { return };
@@ -188,13 +188,15 @@ impl Stage {
         let is_same_agent = past.present.agents()[past.chosen].spec() == self.agent().spec();
         self.play = if is_same_agent { past.play.resumed() } else { Play::new(self.agent()) };
         self.say("Playing on from here.");
-        let authored = past.present.navigator().level();
+        let present_level = past.present.navigator().level();
         // Unlike equality of levels, this minds glyphs and order, as the steps of undo do.
-        if self.level().plan() == authored.plan() && self.settings() == authored.settings() {
+        if self.level().plan() == present_level.plan()
+            && self.settings() == present_level.settings()
+        {
             return;
         }
-        let later = Edit::replace(authored.clone());
-        if keep == Keep::Present && self.apply(later.clone()).is_ok() {
+        let later = Edit::replace(present_level.clone());
+        if keep == KeptLevel::Present && self.apply(later.clone()).is_ok() {
             return self.say("Playing on from here, with the level as you left it.");
         }
         self.history.push(later);

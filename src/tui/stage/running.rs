@@ -11,15 +11,15 @@ use bungalow::sim::{Agent, Command, CommandError, Event, Recording, Sim};
 use super::insights::{BRIEF_WAIT, Job};
 use super::survey::{Fairness, Survey};
 use super::timeline::Timeline;
-use super::{Continuation, Focus, Layer, SMALL_LEVEL, Stage, TRAIL, Tone};
+use super::{Continuation, Focus, Layer, SMALL_LEVEL_CELLS, Stage, TRAIL_LENGTH, Tone};
 use crate::tui::action::{Action, Context};
 
 /// The most cells of a level whose rooms are found within a frame, and of one whose rooms are found
 /// on another thread just to be shown.
-const ROOMS_AT_ONCE: usize = 128 * 128;
-const ROOMS_UNASKED: usize = 1200 * 1200;
+const MAX_CELLS_FOR_ROOMS_IN_FRAME: usize = 128 * 128;
+const MAX_CELLS_FOR_AUTO_ROOMS: usize = 1200 * 1200;
 /// The most keys whose orders are all tried within a frame.
-const KEYS_AT_ONCE: usize = 4;
+const MAX_KEYS_IN_FRAME: usize = 4;
 /// The most that running ticks may hold up a frame.
 const TICKING_TIME: Duration = Duration::from_millis(40);
 
@@ -55,12 +55,12 @@ impl Stage {
             self.agent().mode() == Mode::Player && self.play.is_waiting(&self.sim, self.agent());
         !self.clock.is_paused
             && !waits_for_player
-            && (!self.sim.is_still() || self.play.run.is_some() || sways())
+            && (!self.sim.is_still() || self.play.dash.is_some() || sways())
     }
 
     /// Runs the ticks that are due. If they are too slow to keep up, time slows and the keys don't.
-    pub(crate) fn run(&mut self, elapsed: Duration) {
-        if self.is_held_up() {
+    pub(crate) fn run_due_ticks(&mut self, elapsed: Duration) {
+        if self.is_blocked() {
             return;
         }
         let (due, began) = (self.clock.due(elapsed, Sim::TICKS_PER_SECOND.into()), Instant::now());
@@ -77,7 +77,7 @@ impl Stage {
         if let Some(step) = self.play.next_step(&self.sim, self.chosen)
             && self.timeline.command(&mut self.sim, step).is_err()
         {
-            self.play.run = None;
+            self.play.dash = None;
         }
         let events = self.timeline.tick(&mut self.sim);
         self.after_tick(&events);
@@ -88,18 +88,18 @@ impl Stage {
             self.narrate(event);
         }
         match self.sim.ending() {
-            Some(ending) if ending.player == self.chosen => self.play.run = None,
+            Some(ending) if ending.player == self.chosen => self.play.dash = None,
             Some(_) => _ = self.command(Command::PlayOn),
             None => {}
         }
-        self.play.look(&self.sim, self.chosen);
+        self.play.update_fog(&self.sim, self.chosen);
         self.extend_trail();
     }
 
     pub(super) fn extend_trail(&mut self) {
         let cell = self.agent_cell();
         if self.trail.front() != Some(&cell) {
-            self.trail.truncate(TRAIL - 1);
+            self.trail.truncate(TRAIL_LENGTH - 1);
             self.trail.push_front(cell);
         }
     }
@@ -107,7 +107,7 @@ impl Stage {
     /// The navigator, if its rooms and waypoints are to be shown, and asking for them would not hold up a frame.
     pub(crate) fn graph(&self) -> Option<&Navigator> {
         let is_shown = !self.has_places() || self.asks_for_graph();
-        (is_shown && self.has_rooms()).then(|| self.navigator())
+        (is_shown && self.are_rooms_ready()).then(|| self.navigator())
     }
 
     fn asks_for_graph(&self) -> bool {
@@ -117,10 +117,10 @@ impl Stage {
     }
 
     fn is_large(&self) -> bool {
-        self.level().size().area() > ROOMS_AT_ONCE
+        self.level().size().area() > MAX_CELLS_FOR_ROOMS_IN_FRAME
     }
 
-    fn has_rooms(&self) -> bool {
+    fn are_rooms_ready(&self) -> bool {
         let has_links = || self.game().is_none() || self.insights.rooms.get().is_some();
         !self.is_large() || self.navigator().has_rooms_ready() && has_links()
     }
@@ -135,15 +135,15 @@ impl Stage {
     }
 
     /// Whether the run stands still until something has been worked out.
-    fn is_held_up(&self) -> bool {
+    fn is_blocked(&self) -> bool {
         self.planning.is_some()
             || self.is_rereading()
-            || !self.has_rooms() && self.run_needs_rooms()
+            || !self.are_rooms_ready() && self.run_needs_rooms()
     }
 
     /// Whether something that the user has asked for is still to come.
     pub(crate) fn is_waiting(&self) -> bool {
-        self.planning.is_some() || !self.awaited.is_empty()
+        self.planning.is_some() || !self.deferred.is_empty()
     }
 
     /// What an action would have to wait for, in words.
@@ -153,7 +153,7 @@ impl Stage {
             && matches!(action, Room(_) | GoTo(_) | Send(_) | Mode(_) | Cycle | Choose(_));
         Some(match action {
             _ if is_order && self.planning.is_some() => "Planning…",
-            _ if self.action_needs_rooms(action) && !self.has_rooms() => "Finding the rooms…",
+            _ if self.action_needs_rooms(action) && !self.are_rooms_ready() => "Finding the rooms…",
             Action::Findings if self.insights.findings.get().is_none() => "Checking…",
             Action::ExpectRoute if self.insights.expected_route.get().is_none() => "Searching…",
             Action::Ghost if self.is_winnable() && self.fairness.current().is_none() => {
@@ -164,21 +164,21 @@ impl Stage {
     }
 
     /// Keeps an action for later if it would have to wait, and returns whether it has.
-    pub(crate) fn puts_off(&mut self, action: Action, context: Context) -> bool {
+    pub(crate) fn defer_if_waiting(&mut self, action: Action, context: Context) -> bool {
         let Some(why) = self.must_wait_for(action, context) else { return false };
         self.say(why);
         // Each order counts, but a question that is asked twice is answered once.
-        if self.planning.is_some() || !self.awaited.contains(&action) {
-            self.awaited.push_back(action);
+        if self.planning.is_some() || !self.deferred.contains(&action) {
+            self.deferred.push_back(action);
         }
         true
     }
 
     /// The first action that was put off, once it can be done.
     pub(crate) fn take_ready_action(&mut self, context: Context) -> Option<Action> {
-        match self.must_wait_for(*self.awaited.front()?, context) {
+        match self.must_wait_for(*self.deferred.front()?, context) {
             Some(_) => None,
-            None => self.awaited.pop_front(),
+            None => self.deferred.pop_front(),
         }
     }
 
@@ -187,34 +187,35 @@ impl Stage {
         let (area, navigator) = (self.level().size().area(), self.sim.navigator());
         let wants_rooms = self.asks_for_graph()
             || self.run_needs_rooms()
-            || self.awaited.iter().any(|&action| self.action_needs_rooms(action))
-            || !self.has_places() && area <= ROOMS_UNASKED;
-        if wants_rooms && !self.has_rooms() {
+            || self.deferred.iter().any(|&action| self.action_needs_rooms(action))
+            || !self.has_places() && area <= MAX_CELLS_FOR_AUTO_ROOMS;
+        if wants_rooms && !self.are_rooms_ready() {
             // A route across a game looks at most of its links, which are traced when first asked for.
             self.insights.rooms.want(navigator, self.game().is_some(), |shared, is_game| {
                 if is_game { shared.links_or_skeleton().len() } else { shared.waypoints().len() }
             });
         }
-        let is_asked = self.layers.has(Layer::Findings) || self.awaited.contains(&Action::Findings);
-        if area <= SMALL_LEVEL || self.has_places() || is_asked {
+        let is_asked =
+            self.layers.has(Layer::Findings) || self.deferred.contains(&Action::Findings);
+        if area <= SMALL_LEVEL_CELLS || self.has_places() || is_asked {
             self.insights.findings.want(navigator, (), |it, ()| analysis::check(it));
         }
         if self.fairness.current().is_none() && self.past.is_none() {
-            self.want_survey(area <= SMALL_LEVEL);
+            self.want_survey(area <= SMALL_LEVEL_CELLS);
         }
     }
 
     /// Has the level surveyed, and once that is done says what has changed.
     fn want_survey(&mut self, is_small: bool) {
-        let is_asked = self.awaited.contains(&Action::Ghost) || self.layers.has(Layer::Exposure);
+        let is_asked = self.deferred.contains(&Action::Ghost) || self.layers.has(Layer::Exposure);
         if !(is_small || is_asked && self.is_winnable()) {
             self.fairness = Fairness::default();
             return;
         }
-        let (seed, has_rooms) = (self.seed(), is_small && self.game().is_none());
+        let (seed, includes_rooms) = (self.seed(), is_small && self.game().is_none());
         self.insights.survey.want_within(Duration::ZERO, self.sim.navigator(), seed, || {
             let navigator = self.sim.navigator().clone();
-            move || Survey::new(&navigator, seed, has_rooms)
+            move || Survey::new(&navigator, seed, includes_rooms)
         });
         let Some(new) = self.insights.survey.take() else { return };
         if let Some(old) = self.fairness.latest.take() {
@@ -230,7 +231,7 @@ impl Stage {
     /// Whether a plan in some mode could outlast a frame. Plain A* can't, as a run spreads it over ticks.
     fn may_plan_long(&self, mode: Mode) -> bool {
         let keys = self.key_names().count();
-        keys > KEYS_AT_ONCE || self.is_large() && (keys > 0 || mode != Mode::AStar)
+        keys > MAX_KEYS_IN_FRAME || self.is_large() && (keys > 0 || mode != Mode::AStar)
     }
 
     /// Gives the chosen agent a command that it plans for, and then says what came of that.

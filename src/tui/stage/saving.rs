@@ -12,7 +12,7 @@ use bungalow::sim::Recording;
 use super::document::{read_settings, settings_of, with_files_of};
 use super::{Document, Stage, ticks};
 use crate::store::{
-    self, Base, Existing, OpenError, Origin, Progress, ReadFlags, Recovery, Written,
+    self, EditBase, Existing, OpenError, Origin, Progress, ReadFlags, Recovery, Written,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -35,7 +35,7 @@ pub(crate) enum SaveError {
 impl Stage {
     /// The level's settings and where they would best be saved, if they can hold all that has been edited.
     fn settings_file(&self) -> Option<(Vec<u8>, PathBuf)> {
-        self.has_source().then(|| settings_of(&self.document.source, self.authored()))?
+        self.is_imported().then(|| settings_of(&self.document.source, self.present_level()))?
     }
 
     /// Where saving would put its [settings](Self::settings_file).
@@ -52,11 +52,12 @@ impl Stage {
     /// Whether the meanings that were given to glyphs can be written into the map's own file.
     pub(crate) fn can_keep_answers(&self) -> bool {
         let document = &self.document;
-        document.origin.path().is_some() && document.source.self_contained(self.authored()).is_ok()
+        document.origin.path().is_some()
+            && document.source.self_contained(self.present_level()).is_ok()
     }
 
     pub(crate) fn keep_answers(&mut self) -> Result<(), SaveError> {
-        let bytes = self.document.source.self_contained(self.authored())?;
+        let bytes = self.document.source.self_contained(self.present_level())?;
         let plain = ReadFlags::default();
         let opened =
             self.document.read(bytes.clone(), &plain).map_err(|_| WriteError::Unfaithful)?;
@@ -67,19 +68,19 @@ impl Stage {
     }
 
     /// Saves to the map's own file. One that has changed on disk is left alone, unless what it
-    /// holds is `given_up`.
-    pub(crate) fn save(&mut self, given_up: Option<&[u8]>) -> Result<(), SaveError> {
+    /// holds is `may_overwrite`.
+    pub(crate) fn save(&mut self, may_overwrite: Option<&[u8]>) -> Result<(), SaveError> {
         self.document.origin.path().ok_or(SaveError::NoFile)?;
         if self.document.may_be_other_grid {
             return Err(SaveError::OtherGrid);
         }
         // A level that has been saved as a copy still tells of the files that it came from.
-        let copy = (!self.has_source()).then(|| self.authored().detached());
-        let level = copy.as_ref().unwrap_or_else(|| self.authored());
-        self.write(self.document.source.with_level(level)?, given_up)
+        let copy = (!self.is_imported()).then(|| self.present_level().detached());
+        let level = copy.as_ref().unwrap_or_else(|| self.present_level());
+        self.write(self.document.source.with_level(level)?, may_overwrite)
     }
 
-    fn write(&mut self, bytes: Vec<u8>, given_up: Option<&[u8]>) -> Result<(), SaveError> {
+    fn write(&mut self, bytes: Vec<u8>, may_overwrite: Option<&[u8]>) -> Result<(), SaveError> {
         let document = &self.document;
         let path = document.origin.path().ok_or(SaveError::NoFile)?;
         let is_known = |now: &[u8]| document.base_text == Some(store::hash(now));
@@ -88,7 +89,7 @@ impl Stage {
                 return Err(SaveError::Unreadable(io::ErrorKind::IsADirectory.into()));
             }
             Ok(now) if now == bytes => Written::default(),
-            Ok(now) if !is_known(&now) && given_up != Some(&now) => {
+            Ok(now) if !is_known(&now) && may_overwrite != Some(&now) => {
                 return Err(SaveError::Changed(now));
             }
             Err(OpenError::Unreadable(_, error)) => return Err(SaveError::Unreadable(error)),
@@ -101,9 +102,9 @@ impl Stage {
     /// Saves to a new file, which is the map's from then on. A bundled game gets a new folder,
     /// with a copy of its maps.
     pub(crate) fn save_as(&mut self, path: &Path) -> Result<(), SaveError> {
-        let (source, level) = (&self.document.source, self.authored());
+        let (source, level) = (&self.document.source, self.present_level());
         let (bytes, path) = match self.document.origin {
-            Origin::Bundled(game) if self.has_source() => {
+            Origin::Bundled(game) if self.is_imported() => {
                 let settings = source.with_level(level)?;
                 fs::create_dir(path)?;
                 for (name, text) in game.side_files() {
@@ -124,7 +125,7 @@ impl Stage {
         let old_source = self.document.source.clone();
         let saved = self.document.accept(opened).clone();
         // From their new place, the settings may name the game's files by other paths.
-        if self.has_source() && saved != *self.authored() {
+        if self.is_imported() && saved != *self.present_level() {
             self.history.set_aside(&old_source, self.sim.navigator().level(), false);
             self.replace_level(|stage| stage.apply(Edit::replace(saved)).map(drop));
         }
@@ -133,7 +134,7 @@ impl Stage {
     }
 
     fn note_saved(&mut self, bytes: Vec<u8>, written: Written) {
-        let level = self.authored().clone();
+        let level = self.present_level().clone();
         let document = &mut self.document;
         document.saved = Arc::new(level.clone());
         document.note_on_disk(bytes);
@@ -148,7 +149,7 @@ impl Stage {
     pub(crate) fn switch_to(&mut self, origin: Origin) -> Result<(), OpenError> {
         let (flags, folder) = (ReadFlags::default(), self.document.state_folder.clone());
         let (document, navigator) = Document::open(origin, flags, folder, &Progress::hidden())?;
-        self.give_up_edits();
+        self.discard_edits();
         self.remember_run();
         let earlier_run = self.earlier_run.take();
         *self = Self { earlier_run, ..Self::new(document, navigator, self.seed()) };
@@ -156,7 +157,7 @@ impl Stage {
     }
 
     /// Forgets that there are edits, as the user has chosen not to save.
-    pub(crate) fn give_up_edits(&mut self) {
+    pub(crate) fn discard_edits(&mut self) {
         self.document.backup.discard();
         self.document.is_edited = false;
     }
@@ -185,7 +186,7 @@ impl Stage {
     fn new_recovery(&self) -> Result<Recovery, SaveError> {
         // A game's files may change before the edits are recovered, so its settings are kept alone.
         let settings = self.settings_file().and_then(|(bytes, _)| String::from_utf8(bytes).ok());
-        let text = settings.map_or_else(|| formats::to_text(self.authored()), Ok)?;
+        let text = settings.map_or_else(|| formats::to_text(self.present_level()), Ok)?;
         Ok(self.document.recoveries().keep(&text, self.document.base())?)
     }
 
@@ -212,7 +213,7 @@ impl Stage {
             let beside = self.document.source.settings_path().unwrap_or_default();
             let path = beside.with_extension("recovery");
             match read_settings(&self.document.origin, file.bytes.clone(), path) {
-                Ok(opened) if opened.navigator.level() == self.authored() => {}
+                Ok(opened) if opened.navigator.level() == self.present_level() => {}
                 Ok(opened) => {
                     unsaved.push(UnsavedEdits { file, level: opened.navigator.level().clone() });
                 }
@@ -226,15 +227,15 @@ impl Stage {
     /// Makes them this program's own edits, as one step of the history. The map is first read again
     /// with the flags that they were made with, so that saving changes what it would have then.
     pub(crate) fn recover(&mut self, UnsavedEdits { file, level }: UnsavedEdits) {
-        let Base { text, flags } = file.base.clone();
+        let EditBase { text, flags } = file.base.clone();
         let has_named_grid = flags.as_ref().is_some_and(|flags| flags.level.is_some());
         let has_flags =
             flags.is_some_and(|flags| flags == self.document.flags || self.reopen(flags).is_ok());
         let is_same_reading = has_flags && text == self.document.base_text;
-        let level = with_files_of(self.authored(), level);
+        let level = with_files_of(self.present_level(), level);
         // Settings say for themselves which files they are over.
         let is_of_source = level.game().is_some();
-        self.document.is_worked_on = true;
+        self.document.tracks_edits = true;
         self.say("Recovered. Ctrl-S saves, and u in the editor goes back to the file.");
         if let Err(error) = self.push_edit(Edit::replace(level)) {
             return self.warn(format!("Not recovered: {error}."));

@@ -5,14 +5,14 @@ use bungalow::level::{Edge, Game, Landing, Level, Warp, printable};
 
 /// The map on show. It is worked out afresh for each frame.
 #[derive(Debug, Default)]
-pub(crate) struct Shown {
+pub(crate) struct ShownMap {
     /// The map's index among the game's maps.
     pub(super) map: usize,
     pub(crate) exits: Vec<Exit>,
     /// The places that are named in it.
     pub(crate) places: Vec<NamedPlace>,
     /// What the keys 1 to 9 send an agent to, in any map.
-    pub(crate) keyed: Vec<NamedPlace>,
+    pub(crate) numbered: Vec<NamedPlace>,
 }
 
 /// A place that the game's maker has named.

@@ -32,7 +32,7 @@ pub(super) fn is_winnable(level: &Level) -> bool {
 }
 
 impl Survey {
-    pub(super) fn new(navigator: &Navigator, seed: u64, has_rooms: bool) -> Self {
+    pub(super) fn new(navigator: &Navigator, seed: u64, includes_rooms: bool) -> Self {
         let playtest = if is_winnable(navigator.level()) {
             Playtest::new(navigator, seed, None)
         } else {
@@ -42,7 +42,7 @@ impl Survey {
             Ok(playtest) => (playtest.summary.clone(), explanation(playtest)),
             Err(error) => ("no verdict".to_owned(), format!("No playtest: {error}.")),
         };
-        let reach = has_rooms.then(|| Sim::new(navigator.clone(), seed)).and_then(|sim| {
+        let reach = includes_rooms.then(|| Sim::new(navigator.clone(), seed)).and_then(|sim| {
             let player = &sim.agents()[playtest.as_ref().map_or(sim.lead(), |it| it.player)];
             let (start, options) = (sim.cell_of(player), sim.route_options(player).turn_cost(0.0));
             Some((start, costs_within(navigator, start, f64::INFINITY, &options)?))

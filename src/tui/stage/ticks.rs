@@ -17,18 +17,19 @@ pub(crate) struct Clock {
 impl Clock {
     pub(super) const PAUSED: Self = Self { is_paused: true, pace: 0, owed: 0.0 };
     /// Time that was spent suspended, or on something slow, is not made up for.
-    const LONGEST: Duration = Duration::from_millis(200);
+    const MAX_ELAPSED: Duration = Duration::from_millis(200);
     const SLOWEST: i32 = -4;
     const FASTEST: i32 = 10;
 
-    pub(crate) fn change_pace(&mut self, by: i32) {
+    pub(crate) fn change_speed(&mut self, by: i32) {
         self.pace = (self.pace + by).clamp(Self::SLOWEST, Self::FASTEST);
     }
 
     /// How many steps are due after a time, at a usual rate for each second.
     pub(crate) fn due(&mut self, elapsed: Duration, rate: f64) -> usize {
         if !self.is_paused {
-            self.owed += elapsed.min(Self::LONGEST).as_secs_f64() * rate * 2_f64.powi(self.pace);
+            self.owed +=
+                elapsed.min(Self::MAX_ELAPSED).as_secs_f64() * rate * 2_f64.powi(self.pace);
         }
         let due = self.owed.floor();
         self.owed -= due;

@@ -11,7 +11,7 @@ use super::play::Play;
 use super::ticks::Clock;
 
 /// The bytes that a run's checkpoints may take.
-const BUDGET: usize = 32 << 20;
+const CHECKPOINT_BYTES: usize = 32 << 20;
 
 /// All that has happened in a run. A moment is a number of ticks, and comes before the commands
 /// and edits that followed the last of them.
@@ -219,7 +219,12 @@ struct Checkpoints {
 
 impl Default for Checkpoints {
     fn default() -> Self {
-        Self { saved: Vec::new(), spacing: Sim::TICKS_PER_SECOND.into(), budget: BUDGET, bytes: 0 }
+        Self {
+            saved: Vec::new(),
+            spacing: Sim::TICKS_PER_SECOND.into(),
+            budget: CHECKPOINT_BYTES,
+            bytes: 0,
+        }
     }
 }
 

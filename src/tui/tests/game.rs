@@ -59,7 +59,7 @@ impl User {
     }
 
     fn spot(&self) -> String {
-        self.stage().spot(self.stage().agent_cell())
+        self.stage().cell_text(self.stage().agent_cell())
     }
 
     fn has_untouched_maps(&self) -> bool {
@@ -127,7 +127,7 @@ fn the_list_of_maps_shows_one_and_a_broken_door_says_why() {
 fn choosing_a_finding_goes_to_its_cell() {
     let mut user = User::in_village("");
     user.keys("!").sees("at woods:20,12").keys("1").sees("› woods");
-    assert_eq!(user.stage().spot(user.stage().cursor_cell()), "woods:20,12");
+    assert_eq!(user.stage().cell_text(user.stage().cursor_cell()), "woods:20,12");
 }
 
 #[test]

@@ -216,7 +216,7 @@ impl User {
     fn frame(&mut self) -> Buffer {
         loop {
             let frame = self.app.frame(self.area);
-            if !self.stage().insights.are_awaited && !text_of(&frame).contains("Searching…") {
+            if !self.stage().insights.is_any_pending && !text_of(&frame).contains("Searching…") {
                 return frame;
             }
             std::thread::sleep(Duration::from_millis(2));

@@ -14,13 +14,13 @@ use crate::tui::action::{Action, Context};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel, mix};
 use crate::tui::scene::{self, RouteLine};
-use crate::tui::stage::{Derived, Stage, Wanted};
+use crate::tui::stage::{AnyDerived, Derived, Stage};
 use crate::tui::view::{Next, View};
 
 /// The most cells to a side of the agent that is compared.
-const LARGEST: usize = 64;
+const MAX_AGENT_SIZE: usize = 64;
 /// How many of the modes that find routes it opens on: A*, the table and the walk.
-const USUAL: usize = 3;
+const DEFAULT_MODE_COUNT: usize = 3;
 
 pub(super) struct Comparison {
     trip: Trip,
@@ -56,7 +56,7 @@ impl Comparison {
     }
 
     const fn count(&self) -> usize {
-        if self.shows_all { Mode::ROUTING.len() } else { USUAL }
+        if self.shows_all { Mode::ROUTING.len() } else { DEFAULT_MODE_COUNT }
     }
 }
 
@@ -82,7 +82,7 @@ impl View for Comparison {
             }
             Action::Grow(by) => {
                 self.options.size =
-                    Some(self.size().saturating_add_signed(by as isize).clamp(1, LARGEST));
+                    Some(self.size().saturating_add_signed(by as isize).clamp(1, MAX_AGENT_SIZE));
             }
             _ => return self.trip.act(action, stage).then_some(Next::Stay),
         }
@@ -97,7 +97,7 @@ impl View for Comparison {
     fn advance(&mut self, _: Duration, _: &mut Stage) {}
 
     fn is_moving(&self, _: &Stage) -> bool {
-        self.trials.is_awaited()
+        self.trials.is_pending()
     }
 
     fn prepare(&mut self, stage: &mut Stage) {
@@ -155,7 +155,7 @@ impl View for Comparison {
                 panel.button(preparing.fg(theme.dim), Action::Pick(index));
             }
         }
-        if self.trials.is_awaited() {
+        if self.trials.is_pending() {
             panel.paragraph("Searching…", theme.dim);
         }
         panel.row("");
@@ -170,7 +170,7 @@ impl View for Comparison {
 
     fn guidance(&self, stage: &Stage) -> String {
         match self.trials().get(self.front).map(|trial| (trial.mode, trial.route.reason())) {
-            Some((mode, Some(reason))) => format!("By {mode}: {}.", stage.why(reason)),
+            Some((mode, Some(reason))) => format!("By {mode}: {}.", stage.reason_text(reason)),
             _ => "Click to move the goal, and right-click to move the start.".to_owned(),
         }
     }

@@ -66,7 +66,7 @@ impl View for CrowdPlan {
             }
             Action::Finish => self.frame = self.last_frame,
             Action::Restart => self.frame = 0,
-            Action::Pace(by) => self.clock.change_pace(by),
+            Action::Pace(by) => self.clock.change_speed(by),
             _ => return None,
         }
         Some(Next::Stay)

@@ -52,7 +52,7 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
             stage.clock.is_paused = true;
             stage.tick();
         }
-        Action::Pace(by) => stage.clock.change_pace(by),
+        Action::Pace(by) => stage.clock.change_speed(by),
         Action::Range(by) => stage.layers.change_range(by),
         Action::Restart => stage.restart(),
         Action::Choose(by) => {

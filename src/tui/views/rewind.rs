@@ -13,7 +13,7 @@ use crate::tui::input::Gesture;
 use crate::tui::overlays;
 use crate::tui::paint::{Canvas, Panel, wrapped};
 use crate::tui::scene::{self, Emphasis};
-use crate::tui::stage::{Focus, Keep, Layer, Stage, ticks};
+use crate::tui::stage::{Focus, KeptLevel, Layer, Stage, ticks};
 use crate::tui::view::{Next, View};
 
 const SECOND: u64 = Sim::TICKS_PER_SECOND as u64;
@@ -66,7 +66,7 @@ impl View for Rewind {
             Action::Finish => (end, true),
             Action::LastSeconds => (end.saturating_sub(LAST_SECONDS * SECOND), false),
             Action::Pace(by) => {
-                past.clock.change_pace(by);
+                past.clock.change_speed(by);
                 return Some(Next::Stay);
             }
             Action::Cycle if past.is_of_ghost => {
@@ -110,7 +110,7 @@ impl View for Rewind {
         if stage.shows_ghost() {
             return paint_ghost(stage, canvas);
         }
-        scene::run(stage, canvas, Emphasis::usual(stage), |_| {});
+        scene::paint_run(stage, canvas, Emphasis::usual(stage), |_| {});
     }
 
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
@@ -158,15 +158,15 @@ impl View for Rewind {
 
 fn play_on(stage: &mut Stage) -> Next {
     let with = |keep| move |stage: &mut Stage| stage.play_on(keep);
-    if !stage.has_work_at_stake() {
-        stage.play_on(Keep::Past);
+    if !stage.would_lose_edits() {
+        stage.play_on(KeptLevel::Past);
         return Next::Stay;
     }
     // The question is about this moment, so it must not move on meanwhile.
     _ = Rewind::default().act(Action::Seek(stage.sim.ticks()), stage);
     let items = [
-        Item::new('k', "Keep the level as I left it", with(Keep::Present)),
-        Item::new('t', "Take the level as it was then", with(Keep::Past))
+        Item::new('k', "Keep the level as I left it", with(KeptLevel::Present)),
+        Item::new('t', "Take the level as it was then", with(KeptLevel::Past))
             .about("In the editor, u brings back the later one."),
     ];
     Menu::new("Play on", items).text("The level was different at this moment.").into()
@@ -199,7 +199,7 @@ pub(super) fn open_ghost(stage: &mut Stage) -> Next {
 }
 
 fn paint_ghost(stage: &Stage, canvas: &mut Canvas) {
-    scene::run(stage, canvas, Emphasis::Play, |canvas| {
+    scene::paint_run(stage, canvas, Emphasis::Play, |canvas| {
         let Some((run, tightest)) = stage.fairness.ghost() else { return };
         let goal = stage.goal_cell();
         let ahead = run.track.iter().skip(stage.sim.ticks() as usize).map(|it| it.cell());

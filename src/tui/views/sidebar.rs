@@ -16,7 +16,7 @@ use crate::tui::stage::{Exit, Layer, Leads, RouteQuery, Stage, finder_for};
 use crate::tui::{overlays, roster};
 
 /// How many hunters the sidebar lists.
-const MOST_HUNTERS: usize = 50;
+const MAX_HUNTERS: usize = 50;
 
 /// Asks for what A* makes of the chosen agent's journey: its cost to set beside another mode's, or else its effort.
 pub(super) fn prepare(stage: &mut Stage) {
@@ -25,7 +25,7 @@ pub(super) fn prepare(stage: &mut Stage) {
     let query = (journey.from, journey.via.clone(), journey.to, options);
     if journey.mode != Mode::AStar {
         stage.insights.cheapest.want(stage.sim.navigator(), query, least_cost);
-    } else if stage.has_room && !stage.has_places() {
+    } else if stage.has_roomy_sidebar && !stage.has_places() {
         stage.insights.effort.want(stage.sim.navigator(), query, count_nodes);
     }
 }
@@ -61,7 +61,7 @@ pub(super) fn fill(stage: &Stage, panel: &mut Panel) {
     } else {
         ahead(stage, panel);
         journey(stage, panel);
-        workings(stage, panel);
+        mode_details(stage, panel);
     }
 }
 
@@ -103,7 +103,7 @@ fn destinations(stage: &Stage, panel: &mut Panel) {
     let rooms = stage.graph().filter(|_| !stage.has_places()).map_or(&[][..], Navigator::rooms);
     let listed = rooms.iter().take(9).map(|room| (&room.name, room.cell));
     let listed: Vec<_> =
-        listed.chain(stage.shown.keyed.iter().map(|it| (&it.name, it.cell))).collect();
+        listed.chain(stage.shown.numbered.iter().map(|it| (&it.name, it.cell))).collect();
     if listed.is_empty() {
         return;
     }
@@ -158,7 +158,7 @@ fn elide(names: &mut Vec<&str>, first: usize, last: usize) {
 }
 
 /// How the chosen agent's mode finds its way, if the sidebar has room to spare.
-fn workings(stage: &Stage, panel: &mut Panel) {
+fn mode_details(stage: &Stage, panel: &mut Panel) {
     let rows = panel.spare_rows().saturating_sub(2);
     match stage.agent().mode() {
         _ if rows < 4 || stage.has_places() => {}
@@ -267,5 +267,5 @@ fn player(stage: &Stage, panel: &mut Panel) {
     if !in_sight.is_empty() {
         panel.heading("After you");
     }
-    roster::list(stage, panel, &in_sight, MOST_HUNTERS);
+    roster::list(stage, panel, &in_sight, MAX_HUNTERS);
 }

@@ -21,7 +21,7 @@ pub(super) struct Trip {
 /// The cursor, the chosen agent's goal, or else somewhere far from that agent.
 fn likely_goal(stage: &Stage, from: Cell) -> Cell {
     let rooms = stage.graph().into_iter().flat_map(Navigator::rooms).map(|room| room.cell);
-    let places = rooms.chain(stage.shown.keyed.iter().map(|place| place.cell));
+    let places = rooms.chain(stage.shown.numbered.iter().map(|place| place.cell));
     let furthest = places.max_by(|a, b| from.distance(*a).total_cmp(&from.distance(*b)));
     let mut goals = [stage.cursor, stage.goal_cell(), furthest].into_iter().flatten();
     let far_corner = || stage.grid().nearest_walkable(stage.bounds().last);

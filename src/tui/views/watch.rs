@@ -19,9 +19,9 @@ use crate::tui::stage::{Focus, Stage};
 use crate::tui::view::{Next, View};
 
 /// How many agents one key adds.
-const CROWD: usize = 100;
+const CROWD_SIZE: usize = 100;
 /// A thrown ball's cells a second.
-const THROW: f64 = 45.0;
+const THROW_SPEED: f64 = 45.0;
 /// The degrees off the agent's facing at which a ball with no aim is thrown.
 const THROW_ASKEW: f64 = 25.0;
 const NO_PATROL: &str = "It has no patrol yet. In the editor, t lays one out.";
@@ -95,12 +95,12 @@ impl View for Watch {
             stage.insights.want_reachable(&stage.sim, here, options);
         }
         stage.needs.fog = true;
-        stage.play.look(&stage.sim, chosen);
+        stage.play.update_fog(&stage.sim, chosen);
         sidebar::prepare(stage);
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        scene::run(stage, canvas, Emphasis::usual(stage), |_| {});
+        scene::paint_run(stage, canvas, Emphasis::usual(stage), |_| {});
         scene::fog(stage, canvas);
     }
 
@@ -116,9 +116,9 @@ impl View for Watch {
         match (agent.mode(), agent.goal(), rooms) {
             _ if let Some((index, to)) = portal => {
                 return if index < stage.first_own_portal() {
-                    format!("> goes through to {}.", stage.spot(to))
+                    format!("> goes through to {}.", stage.cell_text(to))
                 } else {
-                    format!("> takes the {} to {}.", stage.portal_name(index), stage.spot(to))
+                    format!("> takes the {} to {}.", stage.portal_name(index), stage.cell_text(to))
                 };
             }
             (Mode::Player, ..) if !stage.is_playing() => "Looking about. x goes back to playing.",
@@ -143,7 +143,7 @@ impl View for Watch {
             _ if stage.game().is_some() => {
                 "Click a cell, or a door to go through it. M lists the maps."
             }
-            _ if !stage.shown.keyed.is_empty() => {
+            _ if !stage.shown.numbered.is_empty() => {
                 "Press a place's number to go there, or click any cell."
             }
             _ if stage.has_places() || rooms == Some(0) => "Click a cell to send the agent there.",
@@ -175,7 +175,7 @@ fn send(stage: &mut Stage, goal: Place) {
 }
 
 fn set_mode(stage: &mut Stage, mode: Mode) {
-    (stage.play.is_looking, stage.play.run) = (false, None);
+    (stage.play.is_looking, stage.play.dash) = (false, None);
     if mode == Mode::Player && stage.game().is_some() {
         stage.focus_on_agent();
     }
@@ -192,7 +192,7 @@ fn set_mode(stage: &mut Stage, mode: Mode) {
 
 fn add_crowd(stage: &mut Stage) {
     let before = stage.sim.agents().len();
-    if stage.command(Command::AddCrowd(CROWD)) {
+    if stage.command(Command::AddCrowd(CROWD_SIZE)) {
         let count = stage.sim.agents().len() - before;
         stage.say(format!("Added {count} agents. G sends the crowd to a room."));
     }
@@ -213,8 +213,8 @@ fn throw(stage: &mut Stage) {
     let from = stage.agent_cell();
     let target = stage.pointed().filter(|&cell| cell != from);
     let aim = target.map(|cell| stage.geometry().between(from, cell).angle());
-    let velocity =
-        Point::from_angle(aim.unwrap_or_else(|| stage.agent().facing() + THROW_ASKEW)) * THROW;
+    let velocity = Point::from_angle(aim.unwrap_or_else(|| stage.agent().facing() + THROW_ASKEW))
+        * THROW_SPEED;
     stage.command(Command::Throw { from, velocity });
 }
 
@@ -223,12 +223,12 @@ fn act_as_player(action: Action, stage: &mut Stage) -> bool {
     let (agent, is_playing) = (stage.chosen(), stage.is_playing());
     match action {
         Action::Move(dx, dy) if is_playing => {
-            stage.play.run = None;
+            stage.play.dash = None;
             stage.focus_on_agent();
             stage.command(stage.sim.step_towards(agent, dx, dy));
         }
         Action::Dash(dx, dy) if is_playing => {
-            (stage.play.run, stage.focus) = (Some((dx, dy)), Focus::Agent);
+            (stage.play.dash, stage.focus) = (Some((dx, dy)), Focus::Agent);
         }
         Action::Look if stage.agent().mode() != Mode::Player => find_player(stage),
         Action::Look | Action::Back if stage.play.is_looking => {
@@ -270,7 +270,7 @@ fn find_player(stage: &mut Stage) {
 /// Takes the portal that the player stands on. Of several, asks which.
 fn take_portal(stage: &mut Stage) -> Next {
     let take = |stage: &mut Stage, to| {
-        stage.play.run = None;
+        stage.play.dash = None;
         stage.focus_on_agent();
         stage.command(Command::TakePortal { agent: stage.chosen(), to });
         Next::Stay
@@ -281,7 +281,7 @@ fn take_portal(stage: &mut Stage) -> Next {
     }
     let items = portals.into_iter().enumerate().map(|(row, (index, to))| {
         Item::new(Item::digit(row), stage.portal_name(index), move |stage| take(stage, Some(to)))
-            .detail(format!("to {}", stage.spot(to)))
+            .detail(format!("to {}", stage.cell_text(to)))
     });
     Menu::new("Which way?", items).into()
 }

@@ -19,16 +19,16 @@ use crate::tui::action::{Action, Context, Pen};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
 use crate::tui::scene;
-use crate::tui::stage::{BRIEF_WAIT, Clock, Derived, Focus, Stage, Wanted};
+use crate::tui::stage::{AnyDerived, BRIEF_WAIT, Clock, Derived, Focus, Stage};
 use crate::tui::view::{Next, View};
 
 /// The most nodes for one frame, so that no search freezes the screen.
-const SLICE: usize = 60_000;
+const MAX_NODES_PER_FRAME: usize = 60_000;
 /// The most work on an engine for one frame.
-const PREPARING: usize = 100_000;
+const PREPARING_PER_FRAME: usize = 100_000;
 /// At the usual speed, how long it takes to show every node, and the fewest nodes in a second.
 const SECONDS_FOR_ALL: f64 = 12.0;
-const LEAST_RATE: f64 = 30.0;
+const MIN_NODES_PER_SECOND: f64 = 30.0;
 
 /// The revisions of the level and of the sketch.
 type Revisions = (u64, u64);
@@ -100,7 +100,7 @@ impl Inspector {
     }
 
     /// The cheapest cost, if the path on show is dearer.
-    fn better(&self) -> Option<f64> {
+    fn cheaper_cost(&self) -> Option<f64> {
         self.scores()?.better_than(self.search.path()?.cost())
     }
 
@@ -150,7 +150,7 @@ impl Inspector {
     /// Expands nodes up to the target, or for as long as a frame allows.
     fn catch_up(&mut self, stage: &Stage) {
         let finder = self.own_finder.as_ref().unwrap_or_else(|| stage.navigator().pathfinder());
-        let end = self.target.min(self.search.expanded() + SLICE);
+        let end = self.target.min(self.search.expanded() + MAX_NODES_PER_FRAME);
         // A slice stops short at the end of a leg.
         while self.search.advance(finder, end.saturating_sub(self.search.expanded())).is_none()
             && self.search.expanded() < end
@@ -191,7 +191,7 @@ impl Inspector {
             Method::Greedy => format!("h is least: {h:.1} to go. It takes no heed of the cost"),
             _ => return None,
         };
-        Some(format!("Next is {}, whose {least}.", stage.spot(next)))
+        Some(format!("Next is {}, whose {least}.", stage.cell_text(next)))
     }
 }
 
@@ -222,7 +222,7 @@ impl View for Inspector {
             }
             Action::Finish => self.target = usize::MAX,
             Action::Restart => (self.target, self.clock.is_paused) = (0, true),
-            Action::Pace(by) => self.clock.change_pace(by),
+            Action::Pace(by) => self.clock.change_speed(by),
             Action::Cycle => self.method = (self.method + 1) % Method::ALL.len(),
             Action::Pick(method) => self.method = method,
             Action::Heuristic => self.query.next_heuristic(),
@@ -263,13 +263,13 @@ impl View for Inspector {
         // The hierarchy looks only along a few lines, so it is shown at the pace for six.
         let nodes =
             if self.search.method() == Method::Hierarchy { 6.0 * area.sqrt() } else { area };
-        let rate = (nodes / SECONDS_FOR_ALL).max(LEAST_RATE);
+        let rate = (nodes / SECONDS_FOR_ALL).max(MIN_NODES_PER_SECOND);
         self.target = self.target.saturating_add(self.clock.due(elapsed, rate));
     }
 
     fn is_moving(&self, _: &Stage) -> bool {
         self.is_preparing
-            || self.scores.is_awaited()
+            || self.scores.is_pending()
             || self.is_behind()
             || self.search.path().is_none() && !self.clock.is_paused
     }
@@ -280,8 +280,8 @@ impl View for Inspector {
         let subject = Some((self.query.clone(), self.method, revisions));
         let is_ready = match &mut self.own_finder {
             _ if !needs_engine(method) => true,
-            Some(finder) => finder.prepare_some(PREPARING),
-            None => stage.sim.navigator_mut().prepare_some(PREPARING),
+            Some(finder) => finder.prepare_some(PREPARING_PER_FRAME),
+            None => stage.sim.navigator_mut().prepare_some(PREPARING_PER_FRAME),
         };
         let is_new = self.subject != subject || self.is_preparing && is_ready;
         self.is_preparing = !is_ready;
@@ -317,7 +317,7 @@ impl View for Inspector {
         } else {
             picture::nodes(&self.search, finder, self.value, canvas);
         }
-        let colour = if self.better().is_some() { theme.red } else { theme.amber };
+        let colour = if self.cheaper_cost().is_some() { theme.red } else { theme.amber };
         picture::path(&self.search, finder, self.value, colour, stage, canvas);
         self.query.trip.paint(canvas);
     }
@@ -366,7 +366,7 @@ impl View for Inspector {
 
     fn guidance(&self, stage: &Stage) -> String {
         let (wanted, method) = (Method::ALL[self.method], self.search.method());
-        if let Some((least, path)) = self.better().zip(self.search.path()) {
+        if let Some((least, path)) = self.cheaper_cost().zip(self.search.path()) {
             let (cost, why) = (path.cost(), self.query.why_not_cheapest(method));
             return format!("Not the cheapest, {cost:.1} against {least:.1}: {why}.");
         }

@@ -76,6 +76,6 @@ pub(super) fn queue(stage: &Stage, search: &Search, finder: &Pathfinder, panel: 
         let sum = format!("{:.1} + {:.1} = {:.1}", node.g, node.h, node.g + node.h);
         let sum = if panel.width() < 26 { sum.replace(' ', "") } else { sum };
         let style = if place == 0 { theme.badge(theme.green) } else { theme.green.into() };
-        panel.row(panel.pair(&stage.spot(cell), &sum, style));
+        panel.row(panel.pair(&stage.cell_text(cell), &sum, style));
     }
 }

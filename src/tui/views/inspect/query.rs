@@ -3,7 +3,7 @@
 use bungalow::grid::{Diagonals, Geometry};
 use bungalow::search::{Heuristic, Method, Pathfinder, Search};
 
-use crate::tui::stage::SMALL_LEVEL;
+use crate::tui::stage::SMALL_LEVEL_CELLS;
 use crate::tui::views::trip::Trip;
 
 const HEURISTICS: [Heuristic; 4] =
@@ -83,7 +83,7 @@ pub(super) struct Scores(Vec<Option<Score>>);
 impl Scores {
     pub(super) fn of(query: &Query, mut finder: Pathfinder) -> Self {
         // On a large level, a method is prepared only when it is chosen.
-        if finder.grid().size().area() <= SMALL_LEVEL {
+        if finder.grid().size().area() <= SMALL_LEVEL_CELLS {
             finder.prepare();
         }
         let score = |&method: &Method| {

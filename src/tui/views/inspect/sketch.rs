@@ -15,7 +15,7 @@ use crate::tui::stage::Stage;
 pub(super) struct Sketch {
     tiles: BTreeMap<Cell, Tile>,
     /// The cells that the pathfinder has yet to hear of.
-    fresh: Vec<Cell>,
+    unsynced: Vec<Cell>,
     /// Counts the changes.
     pub(super) revision: u64,
 }
@@ -46,13 +46,13 @@ impl Sketch {
         let old =
             if is_as_level { self.tiles.remove(&cell) } else { self.tiles.insert(cell, tile) };
         if old != self.get(cell) {
-            self.fresh.push(cell);
+            self.unsynced.push(cell);
             self.revision += 1;
         }
     }
 
     pub(super) fn clear(&mut self) {
-        self.fresh.extend(std::mem::take(&mut self.tiles).into_keys());
+        self.unsynced.extend(std::mem::take(&mut self.tiles).into_keys());
         self.revision += 1;
     }
 
@@ -74,7 +74,7 @@ impl Sketch {
         options: &RouteOptions,
         size: usize,
     ) -> Option<Pathfinder> {
-        self.fresh.clear();
+        self.unsynced.clear();
         self.tiles.retain(|&cell, _| navigator.level().size().contains(cell));
         if self.tiles.is_empty() {
             let is_plain = *options == RouteOptions::default();
@@ -93,12 +93,12 @@ impl Sketch {
     /// Tells the pathfinder of an agent of one cell what has been drawn since, if that is all that
     /// it takes. On a large level this is far quicker than making another.
     pub(super) fn update(&mut self, finder: &mut Pathfinder) -> bool {
-        let tiles = self.fresh.iter().map(|&cell| Some((cell, self.get(cell)?)));
+        let tiles = self.unsynced.iter().map(|&cell| Some((cell, self.get(cell)?)));
         let Some(tiles) = tiles.collect::<Option<Vec<_>>>() else { return false };
         for (cell, tile) in tiles {
             finder.set(cell, tile);
         }
-        self.fresh.clear();
+        self.unsynced.clear();
         true
     }
 }
