@@ -35,6 +35,9 @@ enum Engine {
 /// A run that is over sooner shows no progress bar.
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
+/// How many of the wrong answers are printed. The rest are only counted.
+const MAX_WRONG_SHOWN: usize = 5;
+
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let grid = args.map.open()?.grid().clone();
     let queries = open_scenario(&args.scen, grid.size())?;
@@ -65,7 +68,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
 
     let wrong: Vec<_> =
         queries.iter().zip(&costs).filter(|(query, cost)| !query.agrees(**cost)).collect();
-    for (query, cost) in wrong.iter().take(5) {
+    for (query, cost) in wrong.iter().take(MAX_WRONG_SHOWN) {
         let [expected, found] =
             [query.length, **cost].map(|cost| cost.map_or("no path".to_owned(), short));
         tell(format_args!(

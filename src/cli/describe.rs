@@ -18,6 +18,9 @@ use super::args::MapArgs;
 use super::output::{self, Answer, Failure, Output, columns, short};
 use super::picture;
 
+/// The characters in a bar of `traffic` for a share of 100%.
+const FULL_BAR: f64 = 50.0;
+
 pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.open()?;
     let (level, grid) = (navigator.level(), navigator.grid());
@@ -173,7 +176,11 @@ pub(super) fn traffic(args: &TrafficArgs, out: &mut Output) -> Result<Answer, Fa
         output::json(out, &traffic)?;
     } else {
         let bar = |(name, share): (String, f64)| {
-            [name, format!("{:5.1}%", 100.0 * share), "#".repeat((50.0 * share).round() as usize)]
+            [
+                name,
+                format!("{:5.1}%", 100.0 * share),
+                "#".repeat((FULL_BAR * share).round() as usize),
+            ]
         };
         let from = printable(&traffic.from);
         writeln!(out, "A walker from waypoint {from}, in the long run.\n\nShare of visits")?;

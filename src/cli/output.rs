@@ -12,6 +12,9 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::store::OpenError;
 
+/// A column is padded to at most this width, so that one long entry does not widen every row.
+const MAX_COLUMN_WIDTH: usize = 60;
+
 pub(super) type Output = BufWriter<Stdout>;
 
 /// Exit status 0, 1 or 3.
@@ -105,7 +108,7 @@ pub(super) fn columns<const N: usize>(
     let rows: Vec<_> = rows.into_iter().map(|row| row.map(|text| printable(&text))).collect();
     // The last column may be long, and needs no padding.
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-    let widths: Vec<_> = (0..N - 1).map(|column| widest(column).min(60)).collect();
+    let widths: Vec<_> = (0..N - 1).map(|column| widest(column).min(MAX_COLUMN_WIDTH)).collect();
     for row in &rows {
         let padded = row.iter().zip(&widths).flat_map(|(text, width)| {
             [text.clone(), " ".repeat(width.saturating_sub(text.width()) + 2)]

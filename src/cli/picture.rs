@@ -10,7 +10,8 @@ use bungalow::navigator::Navigator;
 use super::output::Output;
 
 /// A larger level would only scroll the answer out of sight.
-const LARGEST: (i32, i32) = (120, 70);
+const MAX_WIDTH: i32 = 120;
+const MAX_HEIGHT: i32 = 70;
 
 /// The signs that are no glyph of a map, and what each stands for.
 pub(super) const LANDMARKS: [(char, &str); 3] =
@@ -35,7 +36,7 @@ fn area(navigator: &Navigator, around: Cell) -> Area {
 
 pub(super) fn fits(navigator: &Navigator, around: Cell) -> bool {
     let size = area(navigator, around).size();
-    size.width() <= LARGEST.0 && size.height() <= LARGEST.1
+    size.width() <= MAX_WIDTH && size.height() <= MAX_HEIGHT
 }
 
 /// Prints the map that a cell is in, in the usual glyphs, if it is small enough. `over` may replace any of them.

@@ -47,6 +47,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             let costs: HashMap<_, _> = cells.iter().copied().collect();
             picture::print(out, &navigator, from, |cell| match costs.get(&cell)? {
                 _ if cell == from => Some('S'),
+                // The epsilon keeps a whole cost that has come out as 2.999… from showing as 2.
                 cost => char::from_digit((cost + 1e-6) as u32 % 10, 10),
             })?;
             writeln!(out, "Each cell shows the last whole digit of its cost.")?;

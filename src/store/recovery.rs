@@ -20,6 +20,9 @@ use super::origin::Origin;
 use super::state::make_private;
 
 const ENDING: &str = ".recovery";
+/// How many characters of a map's name begin the names of its recovery files. Files from earlier
+/// releases are found by that prefix, so this must not change.
+const MAX_STEM_CHARS: usize = 40;
 /// What comes before the flags, which are a JSON list of words.
 const FLAGS_COMMENT: &str = "\n# The map was read with ";
 
@@ -118,7 +121,8 @@ fn flags_in(bytes: &[u8]) -> Option<ReadFlags> {
 
 fn prefix(map: &Path) -> String {
     let stem = map.file_stem().unwrap_or_default().to_string_lossy();
-    let stem: String = stem.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
+    let stem: String =
+        stem.chars().filter(char::is_ascii_alphanumeric).take(MAX_STEM_CHARS).collect();
     format!("{stem}-{:016x}", hash(map.to_string_lossy().as_bytes()))
 }
 

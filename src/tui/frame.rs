@@ -1,5 +1,7 @@
 //! Dividing the screen, and drawing one frame: the map, and all the bars around it.
 
+use std::ops::RangeInclusive;
+
 use bungalow::analysis::Severity;
 use bungalow::formats::ReadError;
 use bungalow::level::Mode;
@@ -24,9 +26,9 @@ const ROOMY_COLUMNS: u16 = 26;
 /// The narrowest screen that has a sidebar unasked.
 const MIN_COLUMNS_FOR_SIDEBAR: u16 = 56;
 /// The least and the most columns of a sidebar, which otherwise takes a quarter.
-const SIDEBAR: (u16, u16) = (22, 44);
+const SIDEBAR_COLUMNS: RangeInclusive<u16> = 22..=44;
 /// The least and the most columns of each half of a sidebar that is in two.
-const HALF: (u16, u16) = (33, 42);
+const HALF_COLUMNS: RangeInclusive<u16> = 33..=42;
 /// How red the edge of the map is while the player is seen, from the outside in.
 const ALARM_TINTS: [f64; 2] = [0.4, 0.15];
 /// The columns at the right of a caption, for its number and its key.
@@ -57,7 +59,7 @@ impl Layout {
             Split::vertical([line(5), Length(caption), Fill(1), line(3), timeline, line(7)])
                 .areas(area);
         let width = if sidebar.unwrap_or(area.width >= MIN_COLUMNS_FOR_SIDEBAR) {
-            (area.width / 4).clamp(SIDEBAR.0, SIDEBAR.1)
+            (area.width / 4).clamp(*SIDEBAR_COLUMNS.start(), *SIDEBAR_COLUMNS.end())
         } else {
             0
         };
@@ -72,8 +74,9 @@ impl Layout {
     /// Gives the sidebar a second column, if the level leaves room for one.
     pub(crate) fn beside_level(self, columns: i32) -> Self {
         let body = self.map.union(self.sidebar);
-        let half = ((i32::from(body.width) - columns - 2) / 2).clamp(0, HALF.1.into()) as u16;
-        if self.sidebar.is_empty() || half < HALF.0 || body.height < ROOMY_ROWS {
+        let half = ((i32::from(body.width) - columns - 2) / 2)
+            .clamp(0, (*HALF_COLUMNS.end()).into()) as u16;
+        if self.sidebar.is_empty() || half < *HALF_COLUMNS.start() || body.height < ROOMY_ROWS {
             return self;
         }
         let [map, sidebar, aside] =
@@ -295,7 +298,12 @@ impl Frame<'_> {
         let (count, noun) = if stage.has_places() {
             (stage.shown.numbered.len(), "place")
         } else {
-            (stage.graph().map_or(9, |graph| graph.rooms().len().min(9)), "room")
+            (
+                stage
+                    .graph()
+                    .map_or(keys::DIGIT_KEYS, |graph| graph.rooms().len().min(keys::DIGIT_KEYS)),
+                "room",
+            )
         };
         for (binding, word) in keys::hints(context) {
             let line = match binding.on_click() {

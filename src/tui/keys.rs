@@ -12,6 +12,9 @@ use super::input::Key::{self, Backspace, Char, Ctrl, Delete, Enter, Esc, F, Plai
 /// How many of a view's hints its help begins with.
 const FIRST_KEYS: usize = 6;
 
+/// How many rooms, places or menu items can be chosen by a digit: the keys 1 to 9.
+pub(super) const DIGIT_KEYS: usize = 9;
+
 /// A key, or a family of keys.
 pub(super) struct Binding {
     /// What its user wants to do: its heading in the help and the manual.
@@ -137,7 +140,7 @@ const TRIP: [Context; 2] = [Inspecting, Comparing];
 const STEPS: [Context; 2] = [Inspecting, CrowdPlan];
 /// The views in which letters move the cursor.
 const CURSOR: [Context; 4] = [Watching, Inspecting, Comparing, CrowdPlan];
-const DIGITS: [Key; 9] = chars(*b"123456789");
+const DIGITS: [Key; DIGIT_KEYS] = chars(*b"123456789");
 const ARROWS: [Key; 4] = [Plain(Left), Plain(Down), Plain(Up), Plain(Right)];
 
 #[rustfmt::skip]

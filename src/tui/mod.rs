@@ -39,6 +39,9 @@ use self::terminal::{Screen, SuspendScope, Wakeup};
 use self::view::Request;
 use crate::store::{self, OpenError};
 
+/// Shells report a process that a signal ended with this status plus the signal's number.
+const SIGNAL_EXIT_BASE: i32 = 128;
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
     #[error(transparent)]
@@ -78,7 +81,7 @@ fn with_rescue(
     }
     let signal = ending.unwrap_or_else(|panic| panic::resume_unwind(panic))?;
     recorded.transpose()?;
-    signal.map_or(Ok(()), |signal| process::exit(128 + signal))
+    signal.map_or(Ok(()), |signal| process::exit(SIGNAL_EXIT_BASE + signal))
 }
 
 /// Draws and takes input until the end, and returns the signal that ended it, if one did.

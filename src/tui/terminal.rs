@@ -38,7 +38,10 @@ pub(super) enum SuspendScope {
     Job,
 }
 
+/// The number of `SIGHUP`, also for systems that have no signals.
 const HANG_UP: i32 = 1;
+/// How many queued wakeups are taken between two frames, so that a flood of input can't stop drawing.
+const MAX_WAKEUPS_PER_FRAME: usize = 1000;
 
 pub(super) struct Screen {
     backend: CrosstermBackend<io::BufWriter<Stdout>>,
@@ -84,7 +87,11 @@ impl Screen {
         let first = self.wakeups.recv_timeout(timeout).ok();
         // The reader can't be relied on to notice: it may spin for ever on a closed terminal.
         let closed = (!io::stdout().is_terminal()).then_some(Wakeup::End(HANG_UP));
-        first.into_iter().chain(self.wakeups.try_iter().take(1000)).chain(closed).collect()
+        first
+            .into_iter()
+            .chain(self.wakeups.try_iter().take(MAX_WAKEUPS_PER_FRAME))
+            .chain(closed)
+            .collect()
     }
 
     pub(super) fn area(&self) -> io::Result<Rect> {

@@ -7,6 +7,10 @@ use crate::tui::action::Action;
 use crate::tui::stage::{Stage, ticks};
 use crate::tui::view::Next;
 
+/// A gap of up to this many ticks would be written as 0.0 seconds, so it counts as a tie.
+const TIE_TICKS: u64 = 2;
+
+/// The menu that follows a win or a loss, if one has just happened.
 pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
     if stage.past.is_some() {
         return None;
@@ -64,10 +68,9 @@ fn outcome(stage: &Stage, ending: Ending) -> (&'static str, String) {
 fn against_ghost(ending: Ending, was_seen: bool, ghost: Option<u64>) -> String {
     let Some(ghost) = ghost else { return "The ghost has found no unseen run.".to_owned() };
     let is_match = ending.kind == EndingKind::Won && !was_seen;
-    // A gap of under a twentieth of a second would be written as none.
     match ending.tick.abs_diff(ghost) {
         _ if !is_match => format!("The ghost gets there unseen in {}.", ticks::long(ghost)),
-        0..=2 => "You were as fast as the ghost.".to_owned(),
+        0..=TIE_TICKS => "You were as fast as the ghost.".to_owned(),
         gap if ending.tick > ghost => format!("The ghost was {} faster.", ticks::long(gap)),
         gap => format!("You beat the ghost by {}.", ticks::long(gap)),
     }

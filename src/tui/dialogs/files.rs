@@ -35,7 +35,11 @@ fn leave(_: &mut Stage) -> Next {
     Next::Leave(Request::Quit)
 }
 
-fn cancel() -> Item {
+fn quit_item() -> Item {
+    Item::new('q', "Quit", leave)
+}
+
+fn cancel_item() -> Item {
     Item::new('c', "Cancel", |_| ())
 }
 
@@ -76,7 +80,7 @@ fn save_then(stage: &mut Stage, may_overwrite: Option<&[u8]>, then: AfterSaving)
             let items = [
                 Item::new('a', "Save mine under a new name", |stage| ask_name(stage, "", also)),
                 Item::new('o', "Overwrite the file", move |it| save_then(it, Some(&now), then)),
-                cancel(),
+                cancel_item(),
             ];
             Menu::new("The file has changed on disk", items).text(text).into()
         }
@@ -84,7 +88,7 @@ fn save_then(stage: &mut Stage, may_overwrite: Option<&[u8]>, then: AfterSaving)
             stage.warn(format!("Not saved: {error}. Your edits are still here."));
             let items = [
                 Item::new('a', "Save under a new name", |stage| ask_name(stage, "", then)),
-                cancel(),
+                cancel_item(),
             ];
             Menu::new("Not saved", items)
                 .text(format!("{} can't be written: {error}.", stage.document.origin))
@@ -146,7 +150,7 @@ fn confirm_losing_edits(stage: &mut Stage, then: AfterSaving) -> Next {
     let items = [
         Item::new('y', "Save them", |stage| save_then(stage, None, then)),
         Item::new('n', "Throw them away", discard),
-        cancel(),
+        cancel_item(),
         Item::new(None, "Quit, and offer them next time", leave).on_key(Key::Ctrl('C')),
     ];
     Menu::new("Save your edits?", items).text("This map has unsaved edits.").into()
@@ -159,7 +163,7 @@ pub(crate) fn quit(stage: &mut Stage) -> Next {
 /// Quitting has been held up, since the edits would not have outlived it.
 pub(crate) fn not_kept(error: &SaveError) -> Menu {
     let items = [
-        cancel(),
+        cancel_item(),
         Item::new('y', "Save them, and quit", |stage| save_then(stage, None, Rc::new(leave))),
         Item::new('n', "Throw them away, and quit", |stage: &mut Stage| {
             stage.discard_edits();
@@ -206,8 +210,10 @@ pub(crate) fn edit_file(stage: &mut Stage) -> Next {
     if stage.document.origin.path().is_none_or(Path::is_dir) {
         ask_name(stage, "This map has no file of its own. Save a copy, to edit that.", open)
     } else if stage.document.is_edited() || stage.document.is_new() {
-        let items =
-            [Item::new('y', "Save, and open it", |stage| save_then(stage, None, open)), cancel()];
+        let items = [
+            Item::new('y', "Save, and open it", |stage| save_then(stage, None, open)),
+            cancel_item(),
+        ];
         Menu::new("Save first?", items).text("The file does not have your edits yet.").into()
     } else {
         open(stage)
@@ -225,7 +231,7 @@ fn new_map(stage: &Stage) -> Option<Menu> {
     let items = [
         Item::action('y', "Start a new map", Action::Edit),
         Item::action('M', "Open another map", Action::Maps),
-        Item::new('q', "Quit", leave),
+        quit_item(),
     ];
     let text = format!("There is no file {}. It is made when you save.", stage.document.origin);
     stage.document.is_new().then(|| Menu::new("New map?", items).text(text).needing_answer())
@@ -256,7 +262,7 @@ fn offer_recovery(stage: &Stage, mut unsaved: VecDeque<UnsavedEdits>) -> Option<
         item('l', "Leave them for next time", |stage, _, rest| {
             offer_recovery(stage, rest).map_or(Next::Stay, Next::from)
         }),
-        Item::new('q', "Quit", leave),
+        quit_item(),
     ];
     Some(Menu::new("Recover unsaved edits?", items).text(text).needing_answer())
 }
@@ -313,7 +319,7 @@ fn glyph_list(stage: &Stage) -> Menu {
             .about(format!("{}.", unknown.problem.message()))
     });
     let items = [Item::new('y', "That is right", offer_to_keep)].into_iter().chain(glyphs);
-    Menu::new("What are these glyphs?", items.chain([Item::new('q', "Quit", leave)]))
+    Menu::new("What are these glyphs?", items.chain([quit_item()]))
         .text("The file does not say. Choose one to change it.")
         .needing_answer()
 }
@@ -328,13 +334,10 @@ fn kind_menu(stage: &Stage, index: usize) -> Menu {
     });
     let place = unknown.problem.position();
     let place = place.map(|(line, column)| format!("Line {line}, column {column}: "));
-    Menu::new(
-        format!("What is `{}`?", printable(&unknown.cell)),
-        items.chain([Item::new('q', "Quit", leave)]),
-    )
-    .text(format!("{}{}.", place.unwrap_or_default(), unknown.problem.message()))
-    .select(Kind::ALL.iter().position(|&kind| kind == unknown.kind).unwrap_or(0))
-    .needing_answer()
+    Menu::new(format!("What is `{}`?", printable(&unknown.cell)), items.chain([quit_item()]))
+        .text(format!("{}{}.", place.unwrap_or_default(), unknown.problem.message()))
+        .select(Kind::ALL.iter().position(|&kind| kind == unknown.kind).unwrap_or(0))
+        .needing_answer()
 }
 
 fn offer_to_keep(stage: &mut Stage) -> Next {

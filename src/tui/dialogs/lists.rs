@@ -83,7 +83,7 @@ pub(crate) fn doors(stage: &mut Stage) -> Next {
         stage.warn("There is no door in view. In the editor, + draws one.");
         return Next::Stay;
     }
-    if doors.len() > 9 {
+    if doors.len() > keys::DIGIT_KEYS {
         doors.sort_by(|a, b| near.distance(*a).total_cmp(&near.distance(*b)));
     }
     let items = doors.into_iter().enumerate().map(|(index, door)| {

@@ -11,7 +11,7 @@ use unicode_width::UnicodeWidthStr;
 use super::popup;
 use crate::tui::action::{Action, Context};
 use crate::tui::input::Key;
-use crate::tui::keys::Binding;
+use crate::tui::keys::{Binding, DIGIT_KEYS};
 use crate::tui::paint::{Surface, clipped, padded, wrapped};
 use crate::tui::stage::Stage;
 use crate::tui::view::{Callback, Dialog, Next, Request};
@@ -122,7 +122,7 @@ impl From<Menu> for Next {
 impl Menu {
     const PAGE: usize = 15;
     /// The most items of a list that is chosen from by its keys, and not searched.
-    pub(super) const MAX_UNSEARCHED_ITEMS: usize = 9;
+    pub(super) const MAX_UNSEARCHED_ITEMS: usize = DIGIT_KEYS;
     /// Text that is wider than this is wrapped, rather than widen the menu.
     const PROSE_COLUMNS: usize = 56;
     /// The most rows for the text under the list, and the most items whose texts are measured.

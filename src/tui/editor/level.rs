@@ -9,6 +9,7 @@ use bungalow::level::Edit;
 use super::palette;
 use crate::tui::action::Action;
 use crate::tui::dialogs::{self, Item, Menu, Prompt};
+use crate::tui::keys::DIGIT_KEYS;
 use crate::tui::stage::{Stage, blank_level};
 use crate::tui::view::Next;
 
@@ -136,7 +137,7 @@ fn clear(stage: &mut Stage) {
 /// Asks which room gets a key, and goes on to the next key.
 fn order_rooms(stage: &Stage, key: usize) -> Next {
     let rooms = stage.navigator().rooms();
-    if key + 1 >= rooms.len().min(10) {
+    if key + 1 >= rooms.len().min(DIGIT_KEYS + 1) {
         return Next::Stay;
     }
     let items = rooms.iter().enumerate().skip(key).map(|(index, room)| {

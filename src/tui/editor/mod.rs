@@ -315,7 +315,7 @@ impl View for Editor {
             } else {
                 patrols::paint(stage, canvas);
             }
-            patrols::paint_stops(stage, canvas, self.tool == Tool::Goal);
+            patrols::paint_stops(stage, canvas, self.tool);
             self.paint_held(stage, canvas);
         });
         if self.tool == Tool::Select {
@@ -346,7 +346,7 @@ impl View for Editor {
             (None, Tool::Select) if self.selection.area(stage).is_some() => {
                 "Drag it, or press Enter in it, to move it. D copies, | and - flip, x deletes."
             }
-            (None, tool) => toolbox::about(tool).1,
+            (None, tool) => toolbox::guidance(tool),
         }
         .to_owned()
     }

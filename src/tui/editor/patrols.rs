@@ -11,6 +11,7 @@ use ratatui::style::{Color, Style};
 use ratatui::text::Line;
 
 use super::agents::{change, suits_chosen};
+use crate::tui::action::Tool;
 use crate::tui::markers::markers;
 use crate::tui::paint::{Canvas, Label, Panel, RowSpan, Theme, mix};
 use crate::tui::scene::RouteLine;
@@ -83,10 +84,11 @@ pub(super) fn shorten_patrol(stage: &mut Stage) {
     });
 }
 
-/// Numbers the stops of the chosen agent's patrol, or else of its errand.
-pub(super) fn paint_stops(stage: &Stage, canvas: &mut Canvas, shows_goals: bool) {
+/// Numbers the chosen agent's via places and goal for the goal tool, and its patrol's stops for any
+/// other tool.
+pub(super) fn paint_stops(stage: &Stage, canvas: &mut Canvas, tool: Tool) {
     let (theme, spec) = (canvas.theme, stage.agent().spec());
-    let places: Vec<_> = if shows_goals {
+    let places: Vec<_> = if tool == Tool::Goal {
         spec.via.iter().chain(&spec.goal).collect()
     } else {
         spec.patrol.iter().collect()

@@ -3,7 +3,7 @@
 use bungalow::grid::Cell;
 use bungalow::level::PortalSpec;
 
-use crate::tui::stage::Stage;
+use crate::tui::stage::{PortalEnd, Stage};
 
 /// A portal in words.
 pub(super) fn label(stage: &Stage, index: usize) -> String {
@@ -49,8 +49,8 @@ fn change(stage: &mut Stage, index: usize, change: impl FnOnce(&mut PortalSpec))
 
 /// Moves the end of a portal that is on a cell.
 pub(super) fn move_end(stage: &mut Stage, end: Cell, to: Cell) {
-    let Some((index, other, _)) = stage.portals_at(end).next() else { return };
-    if other == to {
+    let Some(PortalEnd { index, other_end, .. }) = stage.portals_at(end).next() else { return };
+    if other_end == to {
         stage.warn("Its other end is there.");
     } else if fits(stage, to) {
         let is_first = stage.grid().portals()[index].ends().0 == end;

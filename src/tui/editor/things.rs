@@ -31,7 +31,7 @@ pub(super) fn act(action: Action, tool: Tool, stage: &mut Stage) -> Next {
     let waypoint = stage.waypoint_at(cell).map(|name| Thing::Waypoint(name.to_owned()));
     let links = || links::at(stage, cell).into_iter().map(Thing::Link).collect();
     let chosen = || Thing::Agent(stage.agent().name().to_owned());
-    let portals: Vec<_> = stage.portals_at(cell).map(|(index, ..)| Thing::Portal(index)).collect();
+    let portals: Vec<_> = stage.portals_at(cell).map(|end| Thing::Portal(end.index)).collect();
     // A waypoint that is found on a portal's end is there only because of the portal.
     let is_portals_own = !portals.is_empty() && stage.own_waypoint_at(cell).is_none();
     let is_door = stage.level().tile(cell).kind() == Kind::Door;

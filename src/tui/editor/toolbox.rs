@@ -49,9 +49,13 @@ pub(super) fn after(tool: Tool, stage: &Stage) -> Tool {
     later.find(|&tool| is_usable(tool, stage)).unwrap_or(tool)
 }
 
-/// A tool's name, and what the message line says of it.
-pub(super) fn about(tool: Tool) -> (&'static str, &'static str) {
-    TOOLS.iter().find(|row| row.0 == tool).map_or(("", ""), |row| (row.1, row.2))
+fn name(tool: Tool) -> &'static str {
+    TOOLS.iter().find(|row| row.0 == tool).map_or("", |&(_, name, _)| name)
+}
+
+/// What the message line says while a tool is in use.
+pub(super) fn guidance(tool: Tool) -> &'static str {
+    TOOLS.iter().find(|row| row.0 == tool).map_or("", |&(.., guidance)| guidance)
 }
 
 pub(super) const fn paints(tool: Tool) -> bool {
@@ -87,7 +91,7 @@ pub(super) fn panel(
     };
     for (heading, group) in GROUPS {
         let named = group.iter().filter_map(|&action| match action {
-            Take(tool) if is_usable(tool, stage) => Some((action, about(tool).0, action == taken)),
+            Take(tool) if is_usable(tool, stage) => Some((action, name(tool), action == taken)),
             Add(role) => Some((action, role.name(), action == taken)),
             _ => None,
         });

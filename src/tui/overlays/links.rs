@@ -14,6 +14,8 @@ use crate::tui::stage::Stage;
 
 /// More links than this could not be told apart.
 const MAX_LINKS_DRAWN: usize = 3000;
+/// How many rooms the traffic panel lists.
+const BUSIEST_ROOMS: usize = 9;
 
 /// For the chosen agent, or else any walker: the odds of the draw that it last made, and of the one
 /// that it comes to next, in about so many rows.
@@ -161,7 +163,7 @@ pub(super) fn traffic_panel(stage: &Stage, panel: &mut Panel) {
     let mut shares: Vec<_> =
         stage.navigator().rooms().iter().zip(traffic.rooms.iter().map(|room| &room.1)).collect();
     shares.sort_by(|a, b| b.1.total_cmp(a.1));
-    for &(room, share) in shares.iter().take(9) {
+    for &(room, share) in shares.iter().take(BUSIEST_ROOMS) {
         let colour = panel.theme.heat(share / shares[0].1.max(f64::MIN_POSITIVE));
         panel.row(panel.pair(&room.name, &percent(*share), colour));
     }

@@ -35,7 +35,8 @@ fn rows(navigator: &Navigator, page: Option<(usize, usize)>) -> Vec<TableRow> {
     let row = |(from, to): (usize, usize)| {
         let names =
             navigator.entry(rooms.get(from)?, rooms.get(to)?).ok().and_then(|it| it.waypoints);
-        Some(((from, to), names.map(|names| names.into_iter().map(str::to_owned).collect())))
+        let waypoints = names.map(|names| names.into_iter().map(str::to_owned).collect());
+        Some(TableRow { from, to, waypoints })
     };
     pairs.filter(|(from, to)| from != to).filter_map(row).collect()
 }
@@ -50,19 +51,21 @@ pub(crate) fn table(stage: &Stage, panel: &mut Panel, most: usize) {
     let in_use = stage.agent().journey().and_then(|journey| journey.table_entry);
     // A table that is too long to show whole starts with the rows from the room in use, and wraps round.
     let (room, fitting) = (current(stage, navigator).0, panel.height().min(most));
-    let first = rows.iter().position(|row| row.0.0 == room).filter(|_| rows.len() > fitting);
-    let marked = rows.iter().position(|row| Some(row.0) == in_use).unwrap_or(0);
+    let first = rows.iter().position(|row| row.from == room).filter(|_| rows.len() > fitting);
+    let marked = rows.iter().position(|row| Some((row.from, row.to)) == in_use).unwrap_or(0);
     let first = first.unwrap_or(0).max((marked + 1).saturating_sub(most));
     let rooms = navigator.rooms();
     let widest = rooms.iter().map(|room| room.name.trim_start_matches("Room ").width()).max();
     let letters = widest.unwrap_or(0).min((width - width.min(12)) / 2).max(1);
     let mut above = None;
-    for &((from, to), ref names) in rows[first..].iter().chain(&rows[..first]).take(most) {
+    for &TableRow { from, to, ref waypoints } in
+        rows[first..].iter().chain(&rows[..first]).take(most)
+    {
         let is_marked = in_use == Some((from, to));
         let start =
             if above.replace(from) != Some(from) || is_marked { &rooms[from].name } else { "" };
         let (start, end) = (short_name(start, letters), short_name(&rooms[to].name, letters));
-        let sequence = names.as_ref().map_or("none".fg(theme.red), |names| {
+        let sequence = waypoints.as_ref().map_or("none".fg(theme.red), |names| {
             short_sequence(names, width.saturating_sub(2 * letters + 2)).fg(theme.cyan)
         });
         let mark = if is_marked { '▸' } else { ' ' };

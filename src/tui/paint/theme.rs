@@ -129,6 +129,7 @@ fn contrast(a: Color, b: Color) -> f64 {
     let [a, b] = [a, b].map(|colour| {
         let Color::Rgb(red, green, blue) = colour else { return 0.05 };
         let light = |value: u8| (f64::from(value) / 255.0).powf(2.2);
+        // WCAG's weights and offset, with a plain gamma of 2.2 in place of the sRGB curve.
         0.05 + 0.2126 * light(red) + 0.7152 * light(green) + 0.0722 * light(blue)
     });
     a.max(b) / a.min(b)
@@ -138,6 +139,7 @@ fn contrast(a: Color, b: Color) -> f64 {
 pub(crate) fn mix(from: Color, to: Color, amount: f64) -> Color {
     let (Color::Rgb(r0, g0, b0), Color::Rgb(r1, g1, b1)) = (from, to) else { return to };
     // This is the innermost step of drawing, and whole numbers are several times as fast.
+    // `share` is in 4096ths (12 bits), and adding 2048 rounds to the nearest.
     let share = (amount.clamp(0.0, 1.0) * 4096.0) as u32;
     let part =
         |a: u8, b: u8| ((u32::from(a) * (4096 - share) + u32::from(b) * share + 2048) >> 12) as u8;
@@ -216,6 +218,8 @@ impl Look {
 fn indexed(colour: Color) -> Color {
     let Color::Rgb(red, green, blue) = colour else { return colour };
     let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+    // Colours 16 to 231 are a 6x6x6 cube with the levels 0, 95, 135, 175, 215 and 255. Colours 232
+    // to 255 are greys from 8 up, in steps of 10.
     let level = |value: u8| if value < 48 { 0 } else { (value.max(75) - 35) / 40 };
     let cube = [red, green, blue].map(level);
     Color::Indexed(if most - least < 30 || cube == [cube[0]; 3] {

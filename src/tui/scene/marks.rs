@@ -8,6 +8,7 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
+use crate::tui::keys::DIGIT_KEYS;
 use crate::tui::paint::{Canvas, Label, RowSpan, mix};
 use crate::tui::stage::Stage;
 
@@ -68,8 +69,8 @@ pub(super) fn room_labels(stage: &Stage, canvas: &mut Canvas, shows_numbers: boo
             let beside = [row - 1, row + 1].map(|row| RowSpan { left: column - 8, row, width: 17 });
             floor.splice(..0, beside);
         }
-        let key =
-            (shows_numbers && room < 9).then(|| format!("[{}]", room + 1).fg(theme.amber).bold());
+        let key = (shows_numbers && room < DIGIT_KEYS)
+            .then(|| format!("[{}]", room + 1).fg(theme.amber).bold());
         let whole = |colour: Color| -> Line {
             let name = navigator.rooms()[room].name.clone().fg(colour);
             key.iter().flat_map(|key| [key.clone(), " ".into()]).chain([name]).collect()

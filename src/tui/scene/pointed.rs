@@ -8,7 +8,7 @@ use super::exits::exit_sign;
 use super::signs::Sign;
 use crate::tui::markers::markers;
 use crate::tui::paint::{Panel, clipped};
-use crate::tui::stage::{Exit, Leads, Stage};
+use crate::tui::stage::{Exit, Leads, PortalEnd, Stage};
 
 pub(crate) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
     let Some(cell) = stage.pointed() else { return };
@@ -66,10 +66,13 @@ fn describe_exit(stage: &Stage, exit: &Exit, panel: &mut Panel) {
 fn describe_rules(stage: &Stage, cell: Cell, panel: &mut Panel) {
     let (level, theme) = (stage.level(), panel.theme);
     let tile = level.tile(cell);
-    for (index, other, leads) in stage.portals_at(cell).take(3) {
+    for PortalEnd { index, other_end, is_entrance } in stage.portals_at(cell).take(3) {
         let (portal, name) = (&level.settings().portals[index], stage.portal_name(index));
-        let words =
-            format!("{name} {} {}", if leads { "to" } else { "from" }, stage.cell_text(other));
+        let words = format!(
+            "{name} {} {}",
+            if is_entrance { "to" } else { "from" },
+            stage.cell_text(other_end)
+        );
         panel.row(Sign::portal(stage, index, cell, &theme).caption(&words, &theme));
         match (portal.one_way, portal.cost) {
             (false, 1.0) => {}

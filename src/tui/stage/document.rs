@@ -16,7 +16,8 @@ use crate::store::{
 /// The most glyphs without a meaning that are asked about.
 const MAX_UNKNOWN_GLYPHS: usize = 1000;
 /// The width and height of a new map.
-const NEW: (usize, usize) = (27, 19);
+const NEW_WIDTH: usize = 27;
+const NEW_HEIGHT: usize = 19;
 
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub(crate) struct Document {
@@ -77,7 +78,7 @@ impl Document {
             Err(OpenError::Missing(_)) if origin.path().is_some_and(can_be_made) => None,
             bytes => Some(bytes?),
         };
-        let blank = || formats::to_text(&blank_level(Size::new(NEW.0, NEW.1).ok()?)?).ok();
+        let blank = || formats::to_text(&blank_level(Size::new(NEW_WIDTH, NEW_HEIGHT).ok()?)?).ok();
         let bytes = on_disk.clone().or_else(|| blank().map(String::into_bytes)).unwrap_or_default();
         let (Opened { navigator, notes, source, .. }, unknown, wall_question) =
             read_provisionally(&origin, &bytes, &mut flags, progress)?;
@@ -250,9 +251,16 @@ pub(super) struct Reread {
     pub(super) run: Option<Result<Fork, LevelError>>,
 }
 
-/// What a [`Reread`] is for: the document's `changes`, `base_text` and `is_edited`, and the run's
-/// numbers of ticks and inputs.
-pub(super) type RereadKey = (u32, Option<u64>, bool, u64, usize);
+/// The state of the [`Document`] and of the run that a [`Reread`] started from. If any of it changes
+/// meanwhile, the result is out of date and the files are read again.
+#[derive(Clone, PartialEq)]
+pub(super) struct RereadKey {
+    pub(super) changes: u32,
+    pub(super) base_text: Option<u64>,
+    pub(super) is_edited: bool,
+    pub(super) ticks: u64,
+    pub(super) input_count: usize,
+}
 
 /// Reads some settings as if they were at a path.
 pub(super) fn read_settings(

@@ -6,9 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::shown::{Exit, Leads, NamedPlace, ShownMap, exits};
 use super::{Focus, Stage};
-
-/// How many places have a key.
-const KEYS: usize = 9;
+use crate::tui::keys::DIGIT_KEYS;
 
 /// An object's name without the number that it gets if others have that name too.
 fn stem(name: &str) -> &str {
@@ -78,14 +76,14 @@ impl Stage {
         let settings = self.settings();
         let Some(game) = &settings.game else { return Vec::new() };
         if !settings.rooms.is_empty() {
-            let rooms = settings.rooms.iter().take(KEYS).filter_map(|room| {
+            let rooms = settings.rooms.iter().take(DIGIT_KEYS).filter_map(|room| {
                 let cell = settings.waypoint(&room.waypoint)?.at;
                 Some(NamedPlace { name: room.name.clone(), cell })
             });
             return rooms.collect();
         }
         let places = || all.iter().filter(|it| !it.in_wall);
-        let (first, next): (_, FxHashSet<_>) = if places().nth(KEYS).is_none() {
+        let (first, next): (_, FxHashSet<_>) = if places().nth(DIGIT_KEYS).is_none() {
             (game.starts.first().map_or(0, |&it| game.map_at(it)), (0..game.maps.len()).collect())
         } else {
             (shown, exits.iter().filter_map(Exit::landing).map(|it| game.map_at(it)).collect())
@@ -93,7 +91,7 @@ impl Stage {
         let mut near: Vec<_> = places().map(|it| (game.map_at(it.at), it)).collect();
         near.retain(|(map, _)| *map == first || next.contains(map));
         near.sort_by_key(|&(map, _)| (map != first, &game.maps[map].name));
-        near.into_iter().take(KEYS).map(|(_, waypoint)| self.named_place(waypoint)).collect()
+        near.into_iter().take(DIGIT_KEYS).map(|(_, waypoint)| self.named_place(waypoint)).collect()
     }
 
     pub(crate) fn named_place(&self, waypoint: &WaypointSpec) -> NamedPlace {

@@ -15,6 +15,7 @@ use bungalow::search::{DistanceField, Method, Pathfinder};
 use bungalow::sim::Sim;
 
 use super::survey::{Survey, costs_within};
+use super::timeline::Rewound;
 
 /// How long a frame waits for a new job, so that a quick one never flickers.
 pub(crate) const BRIEF_WAIT: Duration = Duration::from_millis(15);
@@ -123,10 +124,21 @@ impl<K: PartialEq, T> AnyDerived for Derived<K, T> {
 type Costs = Option<HashMap<Cell, f64>>;
 
 /// A start, the places on the way, a goal, and how the agent moves.
-pub(crate) type RouteQuery = (Cell, Vec<Cell>, Cell, RouteOptions);
+#[derive(Clone, PartialEq)]
+pub(crate) struct RouteQuery {
+    pub(crate) from: Cell,
+    pub(crate) via: Vec<Cell>,
+    pub(crate) to: Cell,
+    pub(crate) options: RouteOptions,
+}
 
-/// The numbers of two rooms, and the waypoints from the one to the other if there is a route.
-pub(crate) type TableRow = ((usize, usize), Option<Vec<String>>);
+/// One row of the waypoint table, for the rooms with the indices `from` and `to`.
+pub(crate) struct TableRow {
+    pub(crate) from: usize,
+    pub(crate) to: usize,
+    /// The names of the waypoints to go by. `None` if there is no route.
+    pub(crate) waypoints: Option<Vec<String>>,
+}
 
 /// All that an agent can get to.
 pub(crate) enum Reachable {
@@ -172,7 +184,7 @@ pub(crate) struct Insights {
     /// The playtest and the rooms in reach, for a seed.
     pub(super) survey: Derived<u64, Survey>,
     /// The run as it was at a moment, and whether that has another navigator.
-    pub(super) rewound: Derived<u64, Result<(Sim, bool), LevelError>>,
+    pub(super) rewound: Derived<u64, Result<Rewound, LevelError>>,
     /// Each patrol's name and beat.
     pub(crate) beats: Derived<(), Vec<(String, Beat)>>,
     /// The whole table, or of a large one a page from these two rooms on.

@@ -84,6 +84,16 @@ pub(super) struct Message {
     is_about_another: bool,
 }
 
+/// A portal as seen from one of its two ends.
+#[derive(Clone, Copy)]
+pub(super) struct PortalEnd {
+    /// The portal's index among the level's portals.
+    pub(super) index: usize,
+    pub(super) other_end: Cell,
+    /// Whether the portal can be taken from this end. False at the exit of a one-way portal.
+    pub(super) is_entrance: bool,
+}
+
 /// What is left to do once a plan has been made on another thread.
 type Continuation = Box<dyn FnOnce(&mut Stage) + Send>;
 
@@ -361,22 +371,28 @@ impl Stage {
 
     /// Each of the author's portals that has an end on a cell, with its other end and whether it
     /// leads there.
-    pub(crate) fn portals_at(&self, cell: Cell) -> impl Iterator<Item = (usize, Cell, bool)> {
+    pub(crate) fn portals_at(&self, cell: Cell) -> impl Iterator<Item = PortalEnd> {
         self.portal_ends(cell, self.first_own_portal())
     }
 
-    fn portal_ends(&self, cell: Cell, first: usize) -> impl Iterator<Item = (usize, Cell, bool)> {
+    fn portal_ends(&self, cell: Cell, first: usize) -> impl Iterator<Item = PortalEnd> {
         let portals = self.grid().portals().iter().enumerate().skip(first);
         portals.filter_map(move |(index, portal)| match portal.ends() {
-            (from, to) if from == cell => Some((index, to, true)),
-            (from, to) if to == cell => Some((index, from, !portal.is_one_way())),
+            (from, to) if from == cell => {
+                Some(PortalEnd { index, other_end: to, is_entrance: true })
+            }
+            (from, to) if to == cell => {
+                Some(PortalEnd { index, other_end: from, is_entrance: !portal.is_one_way() })
+            }
             _ => None,
         })
     }
 
     /// The portals that can be taken from a cell, a game's own included, with where they lead.
     pub(crate) fn portals_from(&self, cell: Cell) -> impl Iterator<Item = (usize, Cell)> {
-        self.portal_ends(cell, 0).filter(|it| it.2).map(|(index, to, _)| (index, to))
+        self.portal_ends(cell, 0)
+            .filter(|end| end.is_entrance)
+            .map(|end| (end.index, end.other_end))
     }
 
     pub(crate) fn portal_name(&self, index: usize) -> &str {

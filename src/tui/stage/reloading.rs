@@ -6,7 +6,7 @@ use bungalow::formats::{Opened, ReadError};
 use bungalow::grid::{Kind, Tile};
 use bungalow::level::{Edit, LevelError, printable};
 
-use super::document::{Reread, rereading};
+use super::document::{Reread, RereadKey, rereading};
 use super::{Document, Fairness, Focus, Stage, sentence};
 use crate::store::{OpenError, Origin, ReadFlags};
 
@@ -156,8 +156,13 @@ impl Stage {
         if !document.is_stale || self.planning.is_some() {
             return false;
         }
-        let key =
-            (document.changes, document.base_text, document.is_edited, run.ticks, run.inputs.len());
+        let key = RereadKey {
+            changes: document.changes,
+            base_text: document.base_text,
+            is_edited: document.is_edited,
+            ticks: run.ticks,
+            input_count: run.inputs.len(),
+        };
         self.rereading.want_within(Duration::ZERO, self.sim.navigator(), key, || {
             rereading(document, self.timeline.fork(&self.sim))
         });

@@ -10,7 +10,7 @@ use bungalow::analysis::Playtest;
 use bungalow::level::{Edit, LevelError};
 use bungalow::sim::{Recording, Sim};
 
-use super::timeline::{Past, Timeline};
+use super::timeline::{Past, Rewound, Timeline};
 use super::{Derived, Focus, Insights, Play, Stage};
 
 /// How long a frame may spend on getting to a moment, once it has run the least ticks.
@@ -94,7 +94,7 @@ impl Stage {
             job.want_within(SEEK_TIME, sim.navigator(), target, || {
                 self.timeline.rewinding(sim, target)
             });
-            let (sim, is_remade) = match job.take() {
+            let Rewound { sim, has_new_navigator } = match job.take() {
                 None => return,
                 Some(Ok(rewound)) => rewound,
                 Some(Err(error)) => {
@@ -104,7 +104,7 @@ impl Stage {
             };
             self.sim = sim;
             self.trail.clear();
-            if is_remade {
+            if has_new_navigator {
                 self.forget_derived();
             }
         }

@@ -119,7 +119,7 @@ impl Timeline {
         &self,
         sim: &Sim,
         moment: u64,
-    ) -> impl FnOnce() -> Result<(Sim, bool), LevelError> + use<> {
+    ) -> impl FnOnce() -> Result<Rewound, LevelError> + use<> {
         let (tick, json) = self.checkpoints.latest(moment).cloned().unwrap_or_default();
         let between = tick.min(sim.ticks())..=tick.max(sim.ticks());
         let is_edited = self.edits.iter().any(|tick| between.contains(tick));
@@ -140,7 +140,7 @@ impl Timeline {
                 _ = recording.feed(&mut sim);
                 sim.tick();
             }
-            Ok((sim, is_remade))
+            Ok(Rewound { sim, has_new_navigator: is_remade })
         }
     }
 
@@ -152,6 +152,14 @@ impl Timeline {
         self.edits.retain(|&tick| tick < moment);
         self.known = moment;
     }
+}
+
+/// A copy of a run that has been taken to an earlier or a later moment.
+pub(super) struct Rewound {
+    pub(super) sim: Sim,
+    /// Whether the run had to be rebuilt on a new navigator, which voids all that was derived from
+    /// the old one.
+    pub(super) has_new_navigator: bool,
 }
 
 /// A copy of a run with its recording, to be changed on another thread.

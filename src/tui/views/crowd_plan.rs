@@ -25,6 +25,7 @@ pub(crate) struct CrowdPlan {
 
 /// Whether a step of a plan is to a cell that only a portal could lead to.
 fn is_leap(from: Cell, to: Cell) -> bool {
+    // A diagonal step, at about 1.41, is the longest between neighbours.
     from.distance(to) > 1.5
 }
 

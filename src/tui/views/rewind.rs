@@ -21,6 +21,8 @@ const SECOND: u64 = Sim::TICKS_PER_SECOND as u64;
 const LAST_SECONDS: u64 = 5;
 /// The log turns by pages of this many entries, so that it holds still under the mouse.
 const PAGE: usize = 7;
+/// How many entries of the log the sidebar holds at once, to scroll through.
+const MAX_LOG_ENTRIES: usize = 20 * PAGE;
 
 #[derive(Default)]
 pub(crate) struct Rewind {
@@ -129,7 +131,7 @@ impl View for Rewind {
             let line = format!("↑ {first} earlier").fg(theme.dim);
             panel.button(line, Action::Seek(log.entries[earlier].tick));
         }
-        for (index, entry) in log.entries.iter().enumerate().skip(first).take(20 * PAGE) {
+        for (index, entry) in log.entries.iter().enumerate().skip(first).take(MAX_LOG_ENTRIES) {
             let colour = if index < passed { entry.tone.colour(&theme) } else { theme.dim };
             let mut when = ticks::moment(entry.tick);
             let indent = " ".repeat(when.len());

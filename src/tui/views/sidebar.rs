@@ -9,6 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::comparison;
 use crate::tui::action::Action;
+use crate::tui::keys::DIGIT_KEYS;
 use crate::tui::markers::markers;
 use crate::tui::paint::{Panel, clipped};
 use crate::tui::scene::{Milestone, RouteLine, Sign, describe_keys, exit_sign};
@@ -22,7 +23,8 @@ const MAX_HUNTERS: usize = 50;
 pub(super) fn prepare(stage: &mut Stage) {
     let Some(journey) = stage.agent().journey() else { return };
     let options = stage.route_options().keys(stage.settings().legend.key_names(journey.keys));
-    let query = (journey.from, journey.via.clone(), journey.to, options);
+    let query =
+        RouteQuery { from: journey.from, via: journey.via.clone(), to: journey.to, options };
     if journey.mode != Mode::AStar {
         stage.insights.cheapest.want(stage.sim.navigator(), query, least_cost);
     } else if stage.has_roomy_sidebar && !stage.has_places() {
@@ -30,14 +32,17 @@ pub(super) fn prepare(stage: &mut Stage) {
     }
 }
 
-fn least_cost(navigator: &Navigator, (from, via, to, options): RouteQuery) -> Option<f64> {
+fn least_cost(
+    navigator: &Navigator,
+    RouteQuery { from, via, to, options }: RouteQuery,
+) -> Option<f64> {
     navigator.route(from, to, options.via(via)).ok().filter(Route::is_found).map(|it| it.cost())
 }
 
 /// The nodes that A*, Dijkstra and greedy search expand, counted as the inspector does.
 fn count_nodes(
     navigator: &Navigator,
-    (from, via, to, options): RouteQuery,
+    RouteQuery { from, via, to, options }: RouteQuery,
 ) -> [(Method, usize); 3] {
     let finder = finder_for(navigator, &options);
     [Method::AStar, Method::Dijkstra, Method::Greedy].map(|method| {
@@ -101,7 +106,7 @@ fn ahead(stage: &Stage, panel: &mut Panel) {
 fn destinations(stage: &Stage, panel: &mut Panel) {
     let theme = panel.theme;
     let rooms = stage.graph().filter(|_| !stage.has_places()).map_or(&[][..], Navigator::rooms);
-    let listed = rooms.iter().take(9).map(|room| (&room.name, room.cell));
+    let listed = rooms.iter().take(DIGIT_KEYS).map(|room| (&room.name, room.cell));
     let listed: Vec<_> =
         listed.chain(stage.shown.numbered.iter().map(|it| (&it.name, it.cell))).collect();
     if listed.is_empty() {
@@ -144,6 +149,7 @@ fn journey(stage: &Stage, panel: &mut Panel) {
     panel.figure(&journey.mode.to_string(), &cost(journey.cost));
     if let Some(&cheapest) = stage.insights.cheapest.get() {
         panel.figure(&Mode::AStar.to_string(), &cheapest.map_or("none".to_owned(), cost));
+        // Costs are shown to one decimal, so a gap of under 0.05 is not worth explaining.
         if cheapest.is_some_and(|cheapest| cheapest > journey.cost + 0.05) {
             panel.paragraph("Legs take any angle.", panel.theme.dim);
         }

@@ -30,8 +30,22 @@ const PREPARING_PER_FRAME: usize = 100_000;
 const SECONDS_FOR_ALL: f64 = 12.0;
 const MIN_NODES_PER_SECOND: f64 = 30.0;
 
-/// The revisions of the level and of the sketch.
-type Revisions = (u64, u64);
+/// The revisions of the level and of the sketch, which together identify the grid that is searched.
+#[derive(Clone, Copy, PartialEq)]
+struct Revisions {
+    level: u64,
+    sketch: u64,
+}
+
+/// Everything that the search on show depends on. The search restarts when any of it changes.
+#[derive(PartialEq)]
+struct SearchKey {
+    query: Query,
+    /// An index into [`Method::ALL`].
+    method: usize,
+    revisions: Revisions,
+}
+
 /// What the scores were worked out for. The method is part of it only where it changes them: if choosing
 /// it prepares an engine, or if there are keys to fetch.
 type ScoresKey = (Query, Revisions, Option<Method>);
@@ -44,7 +58,7 @@ pub(crate) struct Inspector {
     options: RouteOptions,
     own_finder: Option<Pathfinder>,
     /// What `search` is of.
-    subject: Option<(Query, usize, Revisions)>,
+    search_key: Option<SearchKey>,
     /// How many nodes are to have been expanded. Going back is going forwards again, less far.
     target: usize,
     clock: Clock,
@@ -73,7 +87,7 @@ impl Inspector {
             method: 0,
             options: stage.route_options(),
             own_finder: None,
-            subject: None,
+            search_key: None,
             target: 0,
             clock: Clock::default(),
             is_preparing: false,
@@ -119,10 +133,11 @@ impl Inspector {
 
     /// Brings the pathfinder up to date with the level and the sketch.
     fn update_finder(&mut self, stage: &Stage) -> Revisions {
-        let now = (stage.navigator().revision(), self.sketch.revision);
+        let now = Revisions { level: stage.navigator().revision(), sketch: self.sketch.revision };
         let spec = stage.agent().spec();
-        let before = self.subject.as_ref().map(|subject| subject.2);
-        let is_only_drawn = before.is_some_and(|before| before.0 == now.0) && spec.size == 1;
+        let before = self.search_key.as_ref().map(|key| key.revisions);
+        let is_only_drawn =
+            before.is_some_and(|before| before.level == now.level) && spec.size == 1;
         let finder = self.own_finder.as_mut().filter(|_| is_only_drawn);
         if before != Some(now) && !finder.is_some_and(|finder| self.sketch.update(finder)) {
             self.options = stage.route_options();
@@ -277,18 +292,18 @@ impl View for Inspector {
     fn prepare(&mut self, stage: &mut Stage) {
         self.query.trip.fit(stage);
         let (revisions, method) = (self.update_finder(stage), Method::ALL[self.method]);
-        let subject = Some((self.query.clone(), self.method, revisions));
+        let key = Some(SearchKey { query: self.query.clone(), method: self.method, revisions });
         let is_ready = match &mut self.own_finder {
             _ if !needs_engine(method) => true,
             Some(finder) => finder.prepare_some(PREPARING_PER_FRAME),
             None => stage.sim.navigator_mut().prepare_some(PREPARING_PER_FRAME),
         };
-        let is_new = self.subject != subject || self.is_preparing && is_ready;
+        let is_new = self.search_key != key || self.is_preparing && is_ready;
         self.is_preparing = !is_ready;
         if is_new {
             // Someone who has gone to the end wants to see the next answer too, not its beginning.
             self.target = if self.target == usize::MAX { usize::MAX } else { 0 };
-            (self.search, self.subject) = (self.query.search(method), subject);
+            (self.search, self.search_key) = (self.query.search(method), key);
         }
         if is_new || self.target < self.search.expanded() {
             self.search.restart();
