@@ -11,15 +11,16 @@ use bungalow::search::{Method, Pathfinder, Search};
 pub(crate) struct Trial {
     pub(crate) mode: Mode,
     pub(crate) route: Route,
-    /// For A*, what plain A* expands, whichever engine the navigator has taken to.
+    /// The nodes expanded. For A* on a plain trip it is the count of plain A*, even if the
+    /// navigator answered with a faster engine.
     pub(crate) expanded: usize,
-    /// With all that the mode needs already made.
+    /// How long the trip takes once the mode's data, such as the table, has been built.
     pub(crate) time: Duration,
-    /// How much longer the first trip took, which made that.
+    /// How much longer the first trip took than `time`, because it built the mode's data.
     pub(crate) preparing: Duration,
 }
 
-/// Every mode is held to the same options.
+/// Routes one trip by each of [`Mode::ROUTING`] with the same options, and times each.
 pub(crate) fn compare(
     navigator: &Navigator,
     from: &Place,
@@ -50,7 +51,7 @@ pub(crate) fn compare(
                 search.restart();
                 finish(&mut search, navigator.pathfinder());
             };
-            // The first run makes its working memory.
+            // The first run allocates the search's working memory, so only the second is timed.
             run();
             trial.time = timed(run).1;
             trial.expanded = search.expanded();
@@ -63,7 +64,8 @@ pub(crate) fn compare(
     Mode::ROUTING.iter().map(trial).collect()
 }
 
-/// Runs a search to its end. However large a slice is, it stops at each key and each place on the way.
+/// Runs a search to its end. This takes a loop, since `advance` returns at each key and each via
+/// place whatever its budget.
 pub(crate) fn finish(search: &mut Search, finder: &Pathfinder) {
     while search.advance(finder, usize::MAX).is_none() {}
 }
@@ -93,7 +95,7 @@ impl Trial {
         text(self.time)
     }
 
-    /// Nothing for a mode that has made nothing worth the name.
+    /// The preparation time in words. `None` if preparing took no longer than the trip itself.
     pub(crate) fn preparing_text(&self) -> Option<String> {
         (self.preparing > self.time).then(|| text(self.preparing))
     }

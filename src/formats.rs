@@ -7,15 +7,15 @@ use bungalow_core::level::Level;
 use bungalow_core::sim::Recording;
 pub use bungalow_formats::*;
 
-/// Bundled maps as an earlier release had them. A recording holds only a hash of its level, so
-/// those that were made then need these.
+/// The texts of bundled maps as an earlier release had them. A recording holds only a hash of its
+/// level, so recordings from that release need the old text to be played.
 const EARLIER: &[(&str, &str)] = &[
     ("night-watch", include_str!("../maps/earlier/night-watch.map")),
     ("lesson", include_str!("../maps/earlier/lesson.map")),
 ];
 
-/// Reads a recording, as [`bungalow_formats::read_recording`] does. One that was made on an earlier
-/// release's copy of a bundled map is played on that copy.
+/// Reads a recording, as [`bungalow_formats::read_recording`] does. A recording that was made on an
+/// earlier release's copy of a bundled map is played on that copy.
 ///
 /// # Errors
 /// With the line that is damaged and the cause; or if it is over 64 MiB or 24 hours.
@@ -37,9 +37,9 @@ pub fn read_recording(
 pub struct Bundled {
     /// What to call it in place of a path.
     pub name: &'static str,
-    /// What it shows, in a line.
+    /// A one-line description of what the map shows.
     pub about: &'static str,
-    /// Its file.
+    /// The text of the map's file, or of a game's settings.
     pub text: &'static str,
     /// The other files of a game, each with its name.
     files: &'static [(&'static str, &'static str)],
@@ -58,7 +58,7 @@ macro_rules! in_village {
 }
 
 impl Bundled {
-    /// Every one that is a single text, the bungalow first.
+    /// The bundled maps that are a single file, the bungalow first.
     pub const ALL: &[Self] = bundled! {
         "bungalow": "five rooms, nine waypoints and a cat",
         "lesson": "mud and a shortcut: table, A* and walk differ",
@@ -73,8 +73,8 @@ impl Bundled {
         "skirmish": "hexagons with terrain, and how far a move goes",
     };
 
-    /// The games of several maps. The text of each is its settings, which open when
-    /// the game itself is given to [`ReadOptions::files`].
+    /// The bundled games, which have several maps each. A game's `text` is its settings file. To
+    /// read it, pass the `Bundled` itself to [`ReadOptions::files`], which supplies the maps.
     pub const GAMES: &[Self] = &[Self {
         name: "village",
         about: "a whole game: five Tiled maps, and their doors",
@@ -100,7 +100,7 @@ impl Bundled {
         self.files
     }
 
-    /// The map or the game of a name, with or without `.map`.
+    /// The bundled map or game with this name, in any case, and with or without `.map`.
     pub fn named(name: &str) -> Option<&'static Self> {
         let name = name.strip_suffix(".map").unwrap_or(name);
         Self::maps_and_games().find(|map| map.name.eq_ignore_ascii_case(name))

@@ -32,7 +32,7 @@ pub(super) struct MapArgs {
 }
 
 impl MapArgs {
-    /// Opens the map, and passes on what the reader decided.
+    /// Opens the map, and prints the reader's notes on standard error.
     pub(super) fn open(&self) -> Result<Navigator, OpenError> {
         let origin = Origin::named(&self.map);
         let opened = self.reading.read(&origin)?;
@@ -73,7 +73,8 @@ pub(super) fn open_scenario(path: &Path, size: Size) -> Result<Vec<Query>, Failu
     Ok(read_scenario(&bytes, &origin.to_string(), size)?)
 }
 
-/// Reads a recording, and passes on how its run may differ.
+/// Reads a recording, and prints on standard error any notes on how playing it may differ from the
+/// run that was recorded.
 pub(super) fn open_recording(path: &Path, navigator: &Navigator) -> Result<Recording, OpenError> {
     let (recording, notes) = store::open_recording(path, navigator.level())?;
     for line in &notes {
@@ -82,7 +83,7 @@ pub(super) fn open_recording(path: &Path, navigator: &Navigator) -> Result<Recor
     Ok(recording)
 }
 
-/// A number for a flag: finite, and not below 0.
+/// Parses a flag's number, which must be from 0 to 1e9.
 pub(super) fn amount(text: &str) -> Result<f64, &'static str> {
     let number = text.parse().ok().filter(|number| (0.0..=1e9).contains(number));
     number.ok_or("give a number from 0 to 1000000000")

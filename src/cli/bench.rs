@@ -32,7 +32,7 @@ enum Engine {
     Reference,
 }
 
-/// A run that is over sooner shows no progress bar.
+/// The progress bar appears only once the queries have taken this long.
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
 /// How many of the wrong answers are printed. The rest are only counted.

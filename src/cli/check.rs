@@ -45,7 +45,8 @@ struct InFile<'a> {
     finding: &'a Finding,
 }
 
-/// A map that can't be read is bad input, but the others are still checked.
+/// Checks each map. A map that can't be read makes the command fail as bad input, but only after
+/// the others have been checked.
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let (mut rows, mut summaries, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
     let (mut is_passed, mut noted) = (true, HashSet::new());
@@ -61,7 +62,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         };
         output::notes_on(&origin, notes.into_iter().filter(|line| noted.insert(line.clone())));
         let mut report = Report::of(&navigator);
-        // A folder has no settings yet, which keep the flags even where there is nothing to allow.
+        // A game's folder has no settings file yet. One is written even if there is nothing to
+        // allow, because it also stores the flags for reading.
         if args.accept && (!report.findings.is_empty() || origin.path().is_some_and(Path::is_dir)) {
             report = accept(report, &mut navigator, &source, &origin)?;
         }
@@ -90,7 +92,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     }
 }
 
-/// Allows every finding, saves that, and returns the report as it is then.
+/// Adds an `[[allow]]` for every finding, saves the map or its settings, and returns the new
+/// report.
 fn accept(
     mut report: Report,
     navigator: &mut Navigator,
@@ -101,7 +104,8 @@ fn accept(
         .path()
         .ok_or_else(|| Failure::new(format!("--accept has no file to write for {origin}")))?;
     let before = navigator.level().settings().allowed.len();
-    // Only so many of a kind are reported at once.
+    // A report has only a limited number of findings of each kind, so allowing them can reveal
+    // more.
     while !report.findings.is_empty() {
         let mut seen = HashSet::new();
         let allowed =

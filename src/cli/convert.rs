@@ -67,7 +67,8 @@ enum Format {
 }
 
 impl Args {
-    /// The kind of file to write, if every flag has a meaning for it.
+    /// The format that the output's extension names. It is an error if a flag was given that does
+    /// not apply to that format.
     fn format(&self) -> Result<Format, Failure> {
         let ending = self.out.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let format = match ending.as_str() {
@@ -109,19 +110,21 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let (name, format) = (args.out.display(), args.format()?);
     let origin = Origin::named(&args.map.map);
     let Opened { mut navigator, source, notes, .. } = args.map.reading.read(&origin)?;
-    // JSON has a use for the size of cells, even if the reader had none.
+    // The reader may note that `--cell-size` had no effect. The JSON export does use it, so that
+    // note is dropped.
     let is_used = |line: &&String| format == Format::Json && line.starts_with("--cell-size");
     output::notes_on(&origin, notes.iter().filter(|line| !is_used(line)));
     let already_exists =
         || Failure::new(format!("{name} is already there; pass --force to replace it"));
-    // The write sees to this too, but only after what may be minutes of work.
+    // `store::write` refuses an existing file too, but only after what may be minutes of work.
     if !args.force && args.out.exists() {
         return Err(already_exists());
     }
     let text = match format {
         Format::Map => {
             if navigator.level().game().is_some() {
-                // A map file holds less than a game may, which is best said before any rooms are found.
+                // A map file can't hold all that a game can. Rebuilding the level as a plain map
+                // reports that before any time is spent on finding rooms.
                 let (plan, settings) = navigator.level().detached().into_parts();
                 navigator = Navigator::new(Level::new(plan, settings)?)?;
             }
@@ -167,7 +170,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     Ok(Answer::Yes)
 }
 
-/// The text, once its notes have been passed on.
+/// Prints an export's notes on standard error, and returns its text.
 fn print_notes(exported: Exported) -> String {
     for line in &exported.notes {
         note(line);
@@ -175,7 +178,7 @@ fn print_notes(exported: Exported) -> String {
     exported.text
 }
 
-/// The SVG, or the page that has it.
+/// Exports the level as an SVG, or as an HTML page that plays a run on that SVG.
 fn picture(
     args: &Args,
     navigator: &Navigator,
@@ -224,7 +227,8 @@ fn route(args: &Args, navigator: &Navigator) -> Result<Option<Route>, Failure> {
     Ok(Some(route))
 }
 
-/// The traffic of the level's first walker, or else of one that starts at the first waypoint.
+/// The traffic of a walker that starts at the waypoint nearest to the level's first walking agent,
+/// or at the first waypoint if there is no such agent.
 fn traffic(navigator: &Navigator) -> Result<Traffic, Failure> {
     let walker = navigator.level().settings().agents.iter().find(|it| it.mode == Mode::Walk);
     let start = walker.and_then(|walker| navigator.locate(walker.at.as_ref()?).ok());

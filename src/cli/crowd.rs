@@ -14,7 +14,7 @@ use super::{memory, screen};
 use crate::store::Origin;
 use crate::tui::Launch;
 
-/// How much the solver does between two looks at the clock.
+/// How much work the solver does between two checks of the time limit.
 const WORK_PER_SLICE: usize = 4;
 
 #[derive(Debug, clap::Args)]
@@ -119,7 +119,7 @@ impl Timed {
     }
 }
 
-/// The error in the scenario's own terms.
+/// Rewords a solver's error so that it names the scenario's rows and lines, not agents' indices.
 fn failure_naming_rows(error: CrowdError, queries: &[Query]) -> Failure {
     let rows = |a: usize, b: usize| {
         format!("rows {} and {} (lines {} and {})", a + 1, b + 1, queries[a].line, queries[b].line)

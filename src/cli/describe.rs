@@ -66,7 +66,7 @@ pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> 
     Ok(Answer::Yes)
 }
 
-/// The rooms, and the waypoints with their links.
+/// Prints the rooms, and then the waypoints with their links.
 fn show_graph(out: &mut Output, navigator: &Navigator, link_count: usize) -> io::Result<()> {
     let (rooms, waypoints) = (navigator.rooms(), navigator.waypoints());
     let name = |id| navigator.waypoint(id).map_or("", |it| it.name.as_str());
@@ -92,7 +92,8 @@ fn show_graph(out: &mut Output, navigator: &Navigator, link_count: usize) -> io:
     columns(out, "  ", waypoints.iter().map(row))
 }
 
-/// A game's maps, with the places and the warps of each. No rooms are found for this.
+/// Prints a game's maps, with the places and the warps of each. It avoids finding the rooms, which
+/// is slow for a whole game.
 fn show_game(
     out: &mut Output,
     level: &Level,
@@ -154,7 +155,7 @@ pub(super) struct TrafficArgs {
     map: MapArgs,
 }
 
-/// The traffic of a walker that starts at a waypoint, or else at the first.
+/// The traffic of a walker that starts at `from`, or else at the level's first waypoint.
 pub(super) fn traffic_from(
     navigator: &Navigator,
     from: Option<WaypointId>,
@@ -202,7 +203,8 @@ pub(super) fn maps(as_json: bool, out: &mut Output) -> Result<Answer, Failure> {
     Ok(Answer::Yes)
 }
 
-/// The rules of the board, but for those that are as usual.
+/// The movement rules in words. The diagonal cost and the pay rule are left out when they are the
+/// defaults.
 fn rules(geometry: Geometry) -> String {
     let cost = Some(geometry.diagonal_cost()).filter(|&cost| cost != SQRT_2);
     let cost = cost.map(|cost| format!(" at {cost}")).unwrap_or_default();

@@ -10,14 +10,16 @@ use super::output::Failure;
 
 const MAX_BYTES: u64 = 2 << 30;
 
-/// Refuses a plan for so many agents if it may pass the limit.
+/// Fails if planning for this many agents could need more than [`MAX_BYTES`].
 pub(super) fn check_plan(grid: &Grid, agents: usize) -> Result<(), Failure> {
-    // Each step of the search and of the solution, for a trip from corner to corner.
+    // An estimate of the bytes for one agent's steps, in the search and in the solution, on a trip
+    // from corner to corner.
     let steps = 16 * (grid.size().width() + grid.size().height()) as usize;
     check(agents, field_bytes(grid) + steps, "give fewer --agents")
 }
 
-/// Refuses a run if its agents in mode `crowd` may pass the limit.
+/// Fails if the distance fields for the level's agents in mode `crowd` could need more than
+/// [`MAX_BYTES`].
 pub(super) fn check_run(navigator: &Navigator) -> Result<(), Failure> {
     let crowd = navigator.level().settings().agents.iter().filter(|it| it.mode == Mode::Crowd);
     let goals: HashSet<_> = crowd.filter_map(|agent| agent.goal.as_ref()).collect();
@@ -27,8 +29,8 @@ pub(super) fn check_run(navigator: &Navigator) -> Result<(), Failure> {
     check(goals.len(), field_bytes(navigator.grid()), "give more of its agents the same goal")
 }
 
-/// Each goal has a distance field, of up to two bits for each walkable cell, and four bytes for
-/// each end of a one-way step.
+/// The most bytes that one goal's distance field takes: two bits for each walkable cell, and four
+/// bytes for each end of a one-way step.
 fn field_bytes(grid: &Grid) -> usize {
     let sides: usize = grid.size().cells().map(|cell| grid.tile(cell).no_entry().count()).sum();
     let one_way = sides + grid.portals().iter().filter(|portal| portal.is_one_way()).count();

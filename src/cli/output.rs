@@ -17,7 +17,7 @@ const MAX_COLUMN_WIDTH: usize = 60;
 
 pub(super) type Output = BufWriter<Stdout>;
 
-/// Exit status 0, 1 or 3.
+/// What a command found out. The variants give the exit statuses 0, 1 and 3, in that order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Answer {
     Yes,
@@ -40,7 +40,7 @@ impl From<bool> for Answer {
 
 #[derive(Debug)]
 pub(super) enum Failure {
-    /// Whoever was reading has had enough.
+    /// Standard output was closed, as by `| head`. The program exits quietly with status 0.
     PipeClosed,
     /// Exit status 2, with this whole message.
     Bad(String),
@@ -75,7 +75,7 @@ macro_rules! failures {
 failures!(PlaceError, PlaytestError, TooMany, WriteError, LevelError => Self::new);
 failures!(OpenError, ReadError => Self::Bad);
 
-/// A line on standard error. If that is closed there is nobody to tell.
+/// Prints a line on standard error, and ignores a failure to do so.
 pub(super) fn tell(line: impl Display) {
     writeln!(io::stderr(), "{line}").ok();
 }
@@ -84,7 +84,7 @@ pub(super) fn note(line: &str) {
     tell(format_args!("note: {}", printable(line)));
 }
 
-/// Tells the user some things about a file, on standard error.
+/// Prints each line on standard error as a note about `file`.
 pub(super) fn notes_on(file: &impl Display, lines: impl IntoIterator<Item: Display>) {
     lines.into_iter().for_each(|line| tell(format_args!("note: {file}: {line}")));
 }
@@ -99,7 +99,7 @@ pub(super) fn short(number: f64) -> String {
     format!("{number:.3}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-/// Rows in columns that line up, also with wide characters in them.
+/// Prints rows in aligned columns. It measures display width, so wide characters line up too.
 pub(super) fn columns<const N: usize>(
     out: &mut Output,
     indent: &str,

@@ -9,15 +9,16 @@ use bungalow::navigator::Navigator;
 
 use super::output::Output;
 
-/// A larger level would only scroll the answer out of sight.
+/// The size in cells of the largest map that is printed. A larger one would only scroll the answer
+/// out of sight.
 const MAX_WIDTH: i32 = 120;
 const MAX_HEIGHT: i32 = 70;
 
-/// The signs that are no glyph of a map, and what each stands for.
+/// The signs that a picture adds to a map's own glyphs, and what each stands for.
 pub(super) const LANDMARKS: [(char, &str); 3] =
     [('>', "a portal"), ('$', "a key"), ('x', "a door that is locked or needs a key")];
 
-/// Gives the sign of a cell, if it has one of those.
+/// Returns a function that gives a cell's sign from [`LANDMARKS`], if it has one.
 pub(super) fn landmarks(grid: &Grid) -> impl Fn(Cell) -> Option<char> {
     let ends: HashSet<Cell> =
         grid.portals().iter().flat_map(|portal| <[_; 2]>::from(portal.ends())).collect();
@@ -28,18 +29,20 @@ pub(super) fn landmarks(grid: &Grid) -> impl Fn(Cell) -> Option<char> {
     }
 }
 
-/// What is pictured around a cell: its map, or else the whole level.
+/// The area to print: the map that contains `around` in a game, and otherwise the whole level.
 fn area(navigator: &Navigator, around: Cell) -> Area {
     let level = navigator.level();
     level.settings().map_of(around).map_or(level.size().into(), Map::area)
 }
 
+/// Whether the map that contains `around` is small enough to be printed.
 pub(super) fn fits(navigator: &Navigator, around: Cell) -> bool {
     let size = area(navigator, around).size();
     size.width() <= MAX_WIDTH && size.height() <= MAX_HEIGHT
 }
 
-/// Prints the map that a cell is in, in the usual glyphs, if it is small enough. `over` may replace any of them.
+/// Prints the map that contains `around` in the usual glyphs, if it [`fits`]. Where `over` returns
+/// a character for a cell, that is printed in place of the glyph.
 pub(super) fn print(
     out: &mut Output,
     navigator: &Navigator,

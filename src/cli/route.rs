@@ -13,7 +13,7 @@ use super::output::{self, Answer, Failure, Output, columns, short};
 use super::picture;
 use crate::comparison::{Trial, compare};
 
-/// A route through more maps of a game is pictured in only the first so many.
+/// How many of the maps that a route passes through are printed.
 const MAX_PICTURES: usize = 4;
 
 #[derive(Debug, clap::Args)]
@@ -105,7 +105,8 @@ struct Report<'a> {
     compare: Vec<Value>,
 }
 
-/// A trial's route, with its times, and with the nodes of plain A* whichever engine found it.
+/// A trial as JSON: its route and its times. `expanded` is the trial's own count, which for A* is
+/// that of plain A* even if a faster engine found the route.
 fn trial_json(trial: &Trial) -> Value {
     let mut row = json!(trial.route);
     row["expanded"] = trial.expanded.into();
@@ -114,7 +115,8 @@ fn trial_json(trial: &Trial) -> Value {
     row
 }
 
-/// Pictures the route in each map that it enters.
+/// Prints the route on each map that it enters. Unless the path `lists_every_cell`, the cells
+/// between its points are marked too.
 fn print_pictures(
     out: &mut Output,
     navigator: &Navigator,
@@ -148,7 +150,7 @@ fn print_pictures(
     Ok(())
 }
 
-/// Prints what a route goes by, and its path.
+/// Prints the waypoints, keys and portals that a route uses, and then its path.
 fn print_course(out: &mut Output, level: &Level, route: &Route) -> io::Result<()> {
     let spot = |index: usize| level.spot(route.path()[index].cell());
     if !route.waypoints().is_empty() {

@@ -23,6 +23,8 @@ impl From<Look> for tui::Look {
     }
 }
 
+/// Runs the screen. Without a terminal it fails, with the map's own error if it has one, and
+/// otherwise with a list of commands to use instead.
 pub(super) fn watch(launch: tui::Launch) -> Result<Answer, Failure> {
     let place = |path: &Option<PathBuf>| path.as_ref()?.canonicalize().ok();
     if place(&launch.play).is_some_and(|played| Some(played) == place(&launch.record)) {

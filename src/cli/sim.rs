@@ -10,7 +10,8 @@ use super::args::{MapArgs, open_recording};
 use super::memory;
 use super::output::{self, Answer, Failure, Output, note};
 
-/// How many of the things that a recording can't do get a note each.
+/// How many ticks get a note of their own when a recorded input is refused. The rest are only
+/// counted.
 const MAX_REFUSALS: usize = 5;
 
 #[derive(Debug, clap::Args)]
@@ -39,7 +40,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         Some(recording) => recording.start()?,
         None => Sim::new(navigator, args.seed),
     };
-    // Even the shortest recording has a line to show for it.
+    // Run at least one tick, so that an empty recording still prints a line.
     let last = args.ticks.or(recording.as_ref().map(|it| it.ticks().max(1))).unwrap_or(0);
     let mut events = Vec::new();
     let mut ending = None;
@@ -53,7 +54,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         }
         // An edit can change what an event's numbers mean, so they are put into words at once.
         events.extend(sim.tick().iter().filter_map(|event| sim.event_row(event)));
-        // A player who carries on does not take the ending back.
+        // Keep reporting the ending, even if the recorded player carried on after it.
         ending = sim.ending().or(ending);
         if tick % args.every == 0 || tick == last {
             let events = std::mem::take(&mut events);

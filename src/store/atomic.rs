@@ -1,4 +1,4 @@
-//! Writes a file so that, whatever happens, it is the old one or the new one.
+//! Atomic writes: whatever happens, the file has either all of its old content or all of the new.
 
 use std::fs;
 use std::io::{self, Write};
@@ -11,12 +11,12 @@ use tempfile::NamedTempFile;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Existing {
     Replace,
-    /// Replace it, and keep what it held beside it, as `run.1.jsonl` for `run.jsonl`.
+    /// Replace the file, and keep a numbered copy of it, such as `run.1.jsonl` for `run.jsonl`.
     BackUp,
     Refuse,
 }
 
-/// What else came of writing a file, in sentences.
+/// The side effects of a write that the user should hear of, such as a backup, in sentences.
 #[derive(Clone, Debug, Default)]
 #[must_use = "the user is to be told"]
 pub(crate) struct Written(Vec<String>);
@@ -27,14 +27,15 @@ impl Written {
     }
 }
 
-/// Makes a write past `ulimit -f` fail as any other does. By default it kills the process.
+/// Catches `SIGXFSZ`, so that a write past `ulimit -f` returns an error and does not kill the
+/// process.
 pub(crate) fn catch_file_size_signal() {
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
 }
 
-/// Writes beside the file, syncs, and renames over it. Symbolic links are kept, and so is who may
-/// read and write it.
+/// Writes a temporary file beside `path`, syncs it, and renames it over `path`. Symbolic links are
+/// followed and kept, and the file keeps its permissions.
 pub(crate) fn write(path: &Path, bytes: &[u8], existing: Existing) -> io::Result<Written> {
     let target = through_links(path)?;
     let Ok(old) = fs::metadata(&target) else {
@@ -65,7 +66,8 @@ pub(crate) fn write(path: &Path, bytes: &[u8], existing: Existing) -> io::Result
     publish(draft, bytes, &target, existing).map(|_| Written(remarks))
 }
 
-/// Renaming over a file takes no right to write it, so that is asked for separately.
+/// Fails unless `path` is a plain file that this user may write. A rename would replace even a
+/// read-only file, so this has to be checked separately.
 pub(super) fn check_writable(path: &Path) -> io::Result<()> {
     let file = fs::metadata(path)?;
     if !file.is_file() {
@@ -94,13 +96,15 @@ fn draft_for(target: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".bungalow-").make_in(folder_of(target), create)
 }
 
-/// An empty file beside another, which the same people may read and write.
+/// An empty temporary file beside `model`, with its permissions and, as far as is allowed, its
+/// owner, group and ACL.
 fn draft_like(model: &Path) -> io::Result<NamedTempFile> {
     let (draft, old) = (draft_for(model)?, fs::metadata(model)?);
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        // Any member may give a file its group, but only root its owner. In one call, both would fail.
+        // Any member of a group may set a file's group, but only root may set its owner. These are
+        // two calls, so that failing to set the owner does not lose the group too.
         fchown(&draft, None, Some(old.gid())).ok();
         fchown(&draft, Some(old.uid()), None).ok();
     }
@@ -118,7 +122,8 @@ fn draft_like(model: &Path) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-/// Fills a temporary file and gives it its lasting name. If that fails, it is deleted.
+/// Writes `bytes` to a temporary file, syncs it and renames it to `target`. On failure the
+/// temporary file is deleted.
 pub(super) fn publish(
     mut draft: NamedTempFile,
     bytes: &[u8],
@@ -131,7 +136,7 @@ pub(super) fn publish(
         Existing::Replace | Existing::BackUp => draft.persist(target)?,
         Existing::Refuse => draft.persist_noclobber(target)?,
     };
-    // This makes the rename itself last. Not every system can sync a folder.
+    // Syncing the folder makes the rename survive a crash. Not every system can sync a folder.
     fs::File::open(folder_of(target)).and_then(|folder| folder.sync_all()).ok();
     Ok(file)
 }
@@ -140,7 +145,7 @@ pub(super) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The file that a path leads to, which need not exist yet.
+/// Follows symbolic links to the file that `path` finally names, which need not exist yet.
 pub(super) fn through_links(path: &Path) -> io::Result<PathBuf> {
     /// As many as Linux follows.
     const MAX_LINKS: usize = 40;

@@ -46,8 +46,8 @@ impl ReadFlags {
         self.level.iter().fold(options, ReadOptions::level)
     }
 
-    /// The flags as the words of a command line. Every release keeps the meaning of those, so
-    /// they are also how the flags are stored.
+    /// The flags as command-line arguments. Recovery files store them in this form, since every
+    /// release keeps the meaning of its arguments.
     pub(crate) fn words(&self) -> Vec<String> {
         let Self { legend, cells, diagonals, diagonal_cost, pay, walls, level, cell_size } = self;
         let meaning = |(cell, tile): &(String, Tile)| {
@@ -65,6 +65,7 @@ impl ReadFlags {
             .collect()
     }
 
+    /// Parses the arguments that [`words`](Self::words) gives.
     pub(crate) fn from_words(words: &[String]) -> Option<Self> {
         #[derive(Parser)]
         #[command(no_binary_name = true)]

@@ -30,7 +30,8 @@ fn bundled_names() -> String {
 }
 
 impl Origin {
-    /// A file wins over a bundled map of the same name, but a folder does not.
+    /// Resolves a MAP argument. A file wins over a bundled map of the same name, but a folder does
+    /// not.
     pub(crate) fn named(name: &Path) -> Self {
         let is_file = name.exists() && !name.is_dir();
         match name.to_str().and_then(Bundled::named) {
@@ -40,7 +41,7 @@ impl Origin {
         }
     }
 
-    /// A file or a folder. A folder that has settings stands for those.
+    /// The origin for a path. For a folder that has a settings file, it is that file.
     pub(crate) fn at(path: &Path) -> Self {
         let settings = path.join(formats::SETTINGS_FILE);
         Self::File(if settings.is_file() { settings } else { path.to_owned() })
@@ -56,7 +57,8 @@ impl Origin {
         if let Self::File(path) = self { Some(path) } else { None }
     }
 
-    /// The file's content. A folder has none, and is read by its path.
+    /// The file's content. For a folder it is empty, since the reader finds a game's files by the
+    /// path.
     pub(crate) fn bytes(&self) -> Result<Vec<u8>, OpenError> {
         let bytes = match self {
             Self::File(path) if path.is_dir() => fs::read_dir(path).and_then(|mut entries| {
@@ -73,7 +75,8 @@ impl Origin {
         })
     }
 
-    /// A file that is no map, or `-` for standard input, with its bytes. `what` is its kind.
+    /// Reads a file that is not a map, or standard input for `-`. `what` names the kind of file,
+    /// for the error if it is missing.
     pub(crate) fn other_file(path: &Path, what: &str) -> Result<(Self, Vec<u8>), OpenError> {
         let origin = if path == "-" { Self::Stdin } else { Self::File(path.to_owned()) };
         let missing = || io::Error::other(format!("there is no such {what}"));
@@ -88,7 +91,8 @@ impl Origin {
         self.read_as(bytes, &options.clone().path(path))
     }
 
-    /// Reads a text at the options' own path, with the files that this has beside it.
+    /// Parses `bytes` as if they were the file at the path in `options`. Files that they refer to
+    /// come from the bundle for a bundled origin, and otherwise from the disk.
     pub(crate) fn read_as(
         &self,
         bytes: Vec<u8>,
@@ -106,9 +110,11 @@ impl Origin {
     }
 }
 
-/// A map's own text with `level` in it, comments and all, if that can open with no flags.
+/// Patches `level` into a map's original text, keeping its comments. `None` if the result could not
+/// be opened without flags.
 pub(crate) fn patched(bytes: &[u8], flags: &ReadFlags, level: &Level) -> Option<Vec<u8>> {
-    // Read without their flags, the rules of the board are a change, and so are written in.
+    // Read the text without the flags for movement rules. The level then differs from it in those
+    // rules, so they are written into the file.
     let options =
         ReadFlags { cells: None, diagonals: None, diagonal_cost: None, pay: None, ..flags.clone() }
             .options();

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bungalow::formats::ReadOptions;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-/// Reading that is over sooner shows no bar.
+/// The progress bar appears only once reading has taken this long.
 const PROGRESS_DELAY: Duration = Duration::from_millis(200);
 
 /// A bar on standard error, if that is a terminal. Dropping it clears it.
@@ -23,7 +23,7 @@ impl Progress {
         Self(ProgressBar::hidden())
     }
 
-    /// Options with which reading moves the bar.
+    /// Adds a progress callback to `options` that moves this bar.
     pub(crate) fn following(&self, options: ReadOptions) -> ReadOptions {
         let bar = self.0.clone();
         options.progress(move |done, count| {

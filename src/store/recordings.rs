@@ -21,7 +21,8 @@ pub(crate) fn open_recording(
     Ok((recording, notes.into_iter().map(|note| format!("{origin}: {note}")).collect()))
 }
 
-/// Whether a recording may be written there. It never takes the place of a map or any other file.
+/// Fails unless a recording can be written at `path`. It may replace an empty file or an earlier
+/// recording, but never a map or any other file.
 pub(crate) fn check_recordable(path: &Path) -> io::Result<()> {
     if let Ok(old) = fs::metadata(path) {
         let is_recording = || -> io::Result<bool> {
@@ -51,7 +52,8 @@ pub(crate) fn write_recording(path: &Path, text: &str) -> io::Result<Written> {
     atomic::write(path, text.as_bytes(), Existing::BackUp)
 }
 
-/// Keeps a recording that can't be written where it should be in the state folder, and says where.
+/// Writes a recording into the state folder, for when its own path can't be written, and returns
+/// the new file's path.
 pub(crate) fn rescue_recording(folder: &Path, text: &str) -> io::Result<PathBuf> {
     make_private(folder)?;
     let draft = tempfile::Builder::new().prefix("run-").tempfile_in(folder)?;

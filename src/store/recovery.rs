@@ -29,10 +29,10 @@ const FLAGS_COMMENT: &str = "\n# The map was read with ";
 /// How long after an edit the recovery file is written, and how often it is looked for after that.
 const BACKUP_DELAY: Duration = Duration::from_secs(1);
 
-/// What edits were made to, as far as that is known.
+/// The version of a map that unsaved edits were made to. A field is `None` if it is not known.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct EditBase {
-    /// The [`hash`] of the map's file. One that is missing counts as empty.
+    /// The [`hash`] of the map's file. A missing file is hashed as an empty one.
     pub(crate) text: Option<u64>,
     pub(crate) flags: Option<ReadFlags>,
 }
@@ -44,14 +44,15 @@ pub(crate) fn hash(bytes: &[u8]) -> u64 {
     hasher.finish()
 }
 
-/// Where one map's recovery files are: in the user's state folder, since the map's own may be what
-/// can't be written to.
+/// The recovery files of one map. They are kept in the user's state folder, since the map's own
+/// folder may be read-only.
 #[derive(Debug)]
 pub(crate) struct Recoveries {
     folder: PathBuf,
-    /// How their names begin.
+    /// The start of each file's name: the map's stem, and the hash of its canonical path.
     prefix: String,
-    /// How release 0.1 began the name while the map had no file yet, with no link followed.
+    /// The prefix from the map's path with no symbolic link resolved, which release 0.1 used for a
+    /// map that had no file yet.
     literal_prefix: String,
 }
 
@@ -93,7 +94,8 @@ impl Recoveries {
         found
     }
 
-    /// Takes hold of a file, if it is one of these and no running program holds it.
+    /// Locks and reads `path`, if it is a recovery file of this map that no running program has
+    /// locked.
     fn claim(&self, path: PathBuf) -> Option<Recovery> {
         let name = path.file_name()?.to_str()?.strip_suffix(ENDING)?;
         let rest = name.strip_prefix(&self.prefix).or(name.strip_prefix(&self.literal_prefix))?;
@@ -101,7 +103,7 @@ impl Recoveries {
         // Over NFS, only a file that is open for writing can be locked.
         let file = File::options().read(true).write(true).open(&path);
         let file = file.or_else(|_| File::open(&path)).ok()?;
-        // Its owner may have replaced it, and so let go of it, since it was opened.
+        // The file's owner may have deleted it, and so released its lock, since we opened it.
         if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.is_file() {
             return None;
         }
@@ -126,7 +128,7 @@ fn prefix(map: &Path) -> String {
     format!("{stem}-{:016x}", hash(map.to_string_lossy().as_bytes()))
 }
 
-/// The one path of a file, which is the same before it is made and after it is deleted.
+/// The canonical path of a file, which is the same whether or not the file exists.
 fn real_path(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|_| {
         let path = atomic::through_links(path)?;
@@ -134,7 +136,8 @@ fn real_path(path: &Path) -> io::Result<PathBuf> {
     })
 }
 
-/// A recovery file that this program holds. Dropping it leaves the file for another to find.
+/// A recovery file that this program has locked. Dropping it unlocks the file and leaves it on
+/// disk, for another run of the program to find.
 #[derive(Debug)]
 pub(crate) struct Recovery {
     pub(crate) path: PathBuf,
@@ -155,7 +158,8 @@ impl Recovery {
 
 impl Drop for Recovery {
     fn drop(&mut self) {
-        // Closing is not enough while a child that is being started has a copy of the handle.
+        // Closing the file would not unlock it while a child process that is being started has a
+        // copy of the handle.
         self.file.unlock().ok();
     }
 }
@@ -166,8 +170,8 @@ pub(crate) struct Backup {
     file: Option<Recovery>,
     /// Whether the level has changed since the file was written.
     is_stale: bool,
-    /// The time since it fell behind, or was last seen to be there. After a failure to write it
-    /// there is none, until the next edit.
+    /// The time since the file became stale, or was last checked. `None` stops the timer: before
+    /// the first edit, and after a failed write until the next edit.
     pub(crate) waited: Option<Duration>,
 }
 
@@ -181,12 +185,15 @@ impl Backup {
         !self.is_stale && self.path().is_some()
     }
 
+    /// Notes an edit. Further edits do not restart the timer, so steady editing can't delay the
+    /// write.
     pub(crate) fn mark_stale(&mut self) {
         let waited = self.waited.filter(|_| self.is_stale).unwrap_or_default();
         (self.is_stale, self.waited) = (true, Some(waited));
     }
 
-    /// Lets time pass, and returns whether the file is to be seen to now.
+    /// Advances the timer, and returns whether it is time to check the file and rewrite it if need
+    /// be.
     pub(crate) fn is_due(&mut self, elapsed: Duration) -> bool {
         let Some(waited) = &mut self.waited else { return false };
         *waited += elapsed;
@@ -197,7 +204,8 @@ impl Backup {
         is_due
     }
 
-    /// Takes a file that holds the level as it is now, and only then deletes the older one.
+    /// Adopts `file`, which already holds the level as it is now, and deletes the older recovery
+    /// file.
     pub(crate) fn replace(&mut self, file: Recovery) {
         self.discard();
         *self = Self { file: Some(file), is_stale: false, waited: Some(Duration::ZERO) };

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-/// Earlier releases have left recovery files here, so it must stay the same folder. The crates for
-/// this ignore `XDG_STATE_HOME` on Windows.
+/// The folder for the program's state. Earlier releases have left recovery files in it, so it must
+/// not move. It is worked out by hand because the usual crates ignore `XDG_STATE_HOME` on Windows.
 pub(crate) fn state_folder() -> PathBuf {
     let variable = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     let state = variable("XDG_STATE_HOME").or_else(|| variable("LOCALAPPDATA"));

@@ -5,21 +5,24 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-/// Follows files by their paths, so that an editor's renaming a new one over one of them is seen.
+/// Polls files for changes. It goes by their paths, so it also notices an editor that saves by
+/// renaming a new file over the old one.
 #[derive(Debug, Default)]
 pub(crate) struct Watcher {
     seen: BTreeMap<PathBuf, Option<Stamp>>,
+    /// Whether the last poll found a change, which is reported once a poll finds no more.
     is_settling: bool,
     since_poll: Duration,
 }
 
 impl Watcher {
-    /// The least time from one look to the next, and the time for each file, so that a thousand are
-    /// looked at twice a second.
+    /// The time between polls is at least `MIN_INTERVAL`, and grows by `INTERVAL_PER_FILE` with the
+    /// number of files, so that a thousand files are polled twice a second.
     const MIN_INTERVAL: Duration = Duration::from_millis(80);
     const INTERVAL_PER_FILE: Duration = Duration::from_micros(500);
 
-    /// A file that it followed already keeps what was seen of it, so that no change is missed.
+    /// Sets the files to watch. A file that was already watched keeps its last stamp, so that no
+    /// change is missed.
     pub(crate) fn watch(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         let stamped = paths.into_iter().map(|path| {
             let stamp = self.seen.get(&path).copied().unwrap_or_else(|| Stamp::of(&path));
@@ -28,7 +31,8 @@ impl Watcher {
         self.seen = stamped.collect();
     }
 
-    /// Whether the files have changed and then stayed the same for a moment, as a half-written one doesn't.
+    /// Polls if that is due. Returns true once the files have changed and then stayed the same for
+    /// one interval, so that a half-written file is not reported.
     pub(crate) fn has_changed(&mut self, elapsed: Duration) -> bool {
         self.since_poll += elapsed;
         if self.since_poll
@@ -46,11 +50,13 @@ impl Watcher {
     }
 }
 
+/// The metadata by which a change to a file is noticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Stamp {
     length: u64,
     modified: Option<SystemTime>,
-    /// Tells apart files that were given the same time.
+    /// The inode, and the `ctime` in seconds and nanoseconds. They tell apart two versions with the
+    /// same length and modification time.
     #[cfg(unix)]
     identity: (u64, i64, i64),
 }
