@@ -3,7 +3,7 @@
 use bungalow::grid::Cell;
 use bungalow::level::Mode;
 
-/// Which keys are in force.
+/// Which view is on top, and so which key bindings apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Context {
     Watching,
@@ -17,7 +17,7 @@ pub(super) enum Context {
 }
 
 impl Context {
-    /// Whether it is of the first view, which the others are opened from.
+    /// Whether this is a context of the bottom view of the stack, from which the others are opened.
     pub(super) const fn is_home(self) -> bool {
         matches!(self, Self::Watching | Self::Playing)
     }
@@ -79,19 +79,21 @@ pub(super) enum Pen {
     Mud,
 }
 
-/// The way that a flip sends cells.
+/// The direction of a flip: `Across` swaps left and right, and `Down` swaps top and bottom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Axis {
     Across,
     Down,
 }
 
+/// What a key or a click asks for. The top view decides what it means. The test of release 0.1's
+/// keys compares these variants by their `Debug` names.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Action {
     Help,
     /// Opens the list of every action.
     Find,
-    /// To the map's next caption, or the one before.
+    /// Shows the map's next caption (1), or the one before (-1).
     Caption(i32),
     Back,
     Quit,
@@ -99,36 +101,41 @@ pub(super) enum Action {
     Redraw,
     Zoom,
     Sidebar,
+    /// Scrolls the sidebar by this many half pages.
     Page(i32),
     /// Moves the cursor, or the player.
     Move(i32, i32),
     /// Moves the cursor far, or has the player run.
     Dash(i32, i32),
-    /// As a click at the cursor.
+    /// Does what a click at the cursor would.
     Confirm,
-    /// On to the next of the view's alternatives: mode, method or tool.
+    /// Switches to the next of the view's alternatives: mode, method or tool.
     Cycle,
-    /// An item of a dialog or of the sidebar.
+    /// Chooses the item with this index in a dialog or in the sidebar.
     Pick(usize),
 
     Pause,
-    /// Ticks, or steps of a search, forwards or back.
+    /// Moves by this many ticks, or steps of a search. A negative number goes back.
     Step(i32),
-    /// Seconds of a run, forwards or back.
+    /// Moves by this many seconds of a run. A negative number goes back.
     Skip(i32),
-    /// To the moment when so many ticks had been run.
+    /// Goes to this tick on the timeline.
     Seek(u64),
-    /// To the next event of the log, or the one before.
+    /// Goes to the next event of the log (1), or the one before (-1).
     Event(i32),
+    /// Replays the last seconds before a game's ending.
     LastSeconds,
+    /// Goes to the end of a search, a plan or the timeline.
     Finish,
+    /// Doubles (1) or halves (-1) the speed.
     Pace(i32),
     Restart,
 
+    /// Makes the room or numbered place with this index the goal.
     Room(usize),
-    /// To the named place of a game that is on a cell.
+    /// Makes the game's named place on this cell the goal.
     GoTo(Cell),
-    /// To a cell, whatever is there.
+    /// Sends the chosen agent to a cell.
     Send(Cell),
     Rooms,
     /// Shows a cell, in whichever map of a game it is.
@@ -137,6 +144,7 @@ pub(super) enum Action {
     LookThrough,
     Mode(Mode),
     Modes,
+    /// Moves the choice of agent, or of walls, by this many places in its list.
     Choose(i32),
     Lock,
     AddCrowd,
@@ -159,6 +167,7 @@ pub(super) enum Action {
     EditFile,
 
     TakePortal,
+    /// Switches a player between playing, and looking about with the keys for watching.
     Look,
     Fog,
     Turns,
@@ -167,16 +176,20 @@ pub(super) enum Action {
     AllModes,
     Partial,
     Smooth,
+    /// Changes the size of the agent that the comparison routes.
     Grow(i32),
     /// Goes by the chosen agent's places on the way, or leaves them out.
     Via,
     Heuristic,
+    /// Steps the weight of the inspector's heuristic up or down.
     Weight(i32),
+    /// Switches the number that the inspector shows in large cells: f, g or h.
     Figures,
     Pen(Pen),
     /// Uses a pen at the cursor.
     Sketch(Pen),
-    /// Puts what has been drawn, or the walls on show, into the level.
+    /// In the inspector, puts the sketch into the level. When choosing walls, ticks or unticks the
+    /// choice on show.
     Keep,
 
     Tool(Tool),
@@ -185,14 +198,17 @@ pub(super) enum Action {
     Flip(Axis),
     Brush(usize),
     Brushes,
+    /// Paints the tile for this usual glyph under the cursor.
     Put(char),
     Details,
     Delete,
     Rename,
     NameRoom,
+    /// Asks for a link's weight or a portal's cost.
     Weigh,
     Reverse,
     BothWays,
+    /// Opens the editor's menu of edits to the whole level.
     More,
     Undo,
     Redo,

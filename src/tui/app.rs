@@ -39,11 +39,11 @@ pub(crate) struct Launch {
 
 pub(crate) struct App {
     pub(super) stage: Stage,
-    /// The one in charge is last. There is always one.
+    /// The stack of views, with the active one last. It is never empty.
     views: Vec<Box<dyn View>>,
     dialog: Option<Box<dyn Dialog>>,
     look: Look,
-    /// The user's wish for a sidebar, if there has been one.
+    /// Whether the user has shown or hidden the sidebar. `None` leaves it to the screen's width.
     sidebar: Option<bool>,
     scroll: usize,
     /// Where things were in the last frame.
@@ -106,7 +106,8 @@ impl App {
         self.view().context(&self.stage)
     }
 
-    /// A game waits while a dialog is open; agents that are only watched carry on.
+    /// Whether time passes in the top view. Play stops while a dialog is open, but agents that are
+    /// only watched carry on.
     fn is_moving(&self) -> bool {
         self.view().is_moving(&self.stage)
             && (self.dialog.is_none() || self.context() != Context::Playing)
@@ -145,6 +146,7 @@ impl App {
         was_busy || has_changed
     }
 
+    /// Opens any question that the stage has waiting, unless a dialog is already open.
     fn raise_question(&mut self) {
         if self.dialog.is_none() {
             self.dialog = dialogs::pending(&mut self.stage);
@@ -186,13 +188,15 @@ impl App {
         request
     }
 
-    /// An answer to a question can end a look at the past, as well as a key.
+    /// Closes the timeline's view if the stage has left the past, which an answer to a dialog can
+    /// cause as well as a key.
     fn close_ended_past(&mut self) {
         if self.context() == Context::Rewinding && self.stage.past.is_none() {
             self.close_view();
         }
     }
 
+    /// Carries out `next` and whatever it leads to, and returns any request for the event loop.
     fn carry_out(&mut self, mut next: Next) -> Option<Request> {
         loop {
             match next {
@@ -226,7 +230,8 @@ impl App {
         }
     }
 
-    /// Goes to a view as the keys would, and returns whether it got there.
+    /// Closes and opens views as the user's keys would, until `context` is on top. Returns false if
+    /// that failed, or a dialog came up on the way.
     fn go_to(&mut self, context: Context) -> bool {
         if self.context() == context {
             return true;
@@ -275,7 +280,8 @@ impl App {
         Next::Stay
     }
 
-    /// Leaves a view, unless there is first an overlay to take away.
+    /// Hides any temporary overlay. If there was none, closes the top view, unless it is the only
+    /// one.
     fn go_back(&mut self) -> Next {
         let had_overlay = self.stage.layers.has_temporary();
         self.stage.deferred.clear();
@@ -300,7 +306,8 @@ impl App {
         self.buttons.iter().rev().find(|(area, _)| area.contains(position)).map(|it| it.1)
     }
 
-    /// What the mouse does to the timeline. A drag that began there may stray from its row.
+    /// The action for a mouse gesture on the timeline, if any. A drag that began on the timeline
+    /// goes on seeking when it strays from that row.
     fn scrub(&mut self, gesture: Gesture, at: Position) -> Option<Action> {
         let row = self.layout.timeline;
         self.is_scrubbing = match gesture {
@@ -344,7 +351,7 @@ impl App {
         Next::Stay
     }
 
-    /// Takes in the file after the user's own editor has run.
+    /// Reloads the file after the user's own editor has run.
     pub(super) fn after_external_editor(&mut self, outcome: Result<(), String>) {
         self.stage.reload();
         if let Err(why) = outcome {
@@ -353,7 +360,8 @@ impl App {
         self.raise_question();
     }
 
-    /// Fits the state to an area, asks for what is to be shown, and draws it.
+    /// Lays out the screen for `area`, requests the derived values that it will show, and draws a
+    /// frame.
     pub(crate) fn frame(&mut self, area: Rect) -> Buffer {
         let caption = caption_rows(&self.stage, self.context(), area);
         let layout = Layout::new(area, self.sidebar, self.stage.past.is_some(), caption);
@@ -362,7 +370,7 @@ impl App {
         let bounds = self.stage.bounds();
         self.stage.camera.geometry = self.stage.geometry();
         let columns = self.stage.camera.columns_in(layout.map, bounds.size(), &theme);
-        // In a game, the sidebar would change its shape at each door.
+        // A game gets no second sidebar column, which would come and go with the width of each map.
         self.layout =
             if self.stage.game().is_some() { layout } else { layout.beside_level(columns) };
         self.stage.has_roomy_sidebar = self.layout.is_roomy();

@@ -19,12 +19,13 @@ const VIEWS: [(Context, Option<Action>); 6] = [
     (Context::Playing, Some(Action::Mode(Mode::Player))),
 ];
 
-/// What leads from the first view to another.
+/// The action that opens the view for `context` from the bottom view.
 pub(super) fn opener(context: Context) -> Option<Action> {
     VIEWS.iter().find(|view| view.0 == context)?.1
 }
 
-/// The present view's actions come first. Choosing one of another view goes there and does it.
+/// The menu of every action, with the present view's first. Choosing an action of another view
+/// switches to that view and performs it.
 pub(super) fn menu(present: Context, stage: &Stage) -> Next {
     let mut contexts = vec![present];
     contexts.extend(VIEWS.iter().map(|view| view.0).filter(|&other| other != present));

@@ -21,9 +21,10 @@ use super::view::View;
 use super::{keys, markers, overlays, roster, scene};
 use crate::store::Origin;
 
-/// A sidebar of at least this many columns is filled unasked, if it has the rows.
+/// A sidebar with at least this many columns, and [`ROOMY_ROWS`] rows, shows extra panels by
+/// default.
 const ROOMY_COLUMNS: u16 = 26;
-/// The narrowest screen that has a sidebar unasked.
+/// The narrowest screen that has a sidebar by default.
 const MIN_COLUMNS_FOR_SIDEBAR: u16 = 56;
 /// The least and the most columns of a sidebar, which otherwise takes a quarter.
 const SIDEBAR_COLUMNS: RangeInclusive<u16> = 22..=44;
@@ -50,7 +51,8 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// Unless the user has said, there is a sidebar where there is room for one.
+    /// Divides the screen. `sidebar` is the user's choice to show or hide it; with `None`, it is
+    /// shown if there is room. `caption` is the number of rows for the caption.
     pub(crate) fn new(area: Rect, sidebar: Option<bool>, has_timeline: bool, caption: u16) -> Self {
         // A line that is left out on a screen with fewer rows than `least`.
         let line = |least| Length((area.height >= least).into());
@@ -71,7 +73,7 @@ impl Layout {
         self.sidebar.width >= ROOMY_COLUMNS && self.sidebar.height >= ROOMY_ROWS
     }
 
-    /// Gives the sidebar a second column, if the level leaves room for one.
+    /// Gives the sidebar a second column, if a level that is `columns` wide leaves room for one.
     pub(crate) fn beside_level(self, columns: i32) -> Self {
         let body = self.map.union(self.sidebar);
         let half = ((i32::from(body.width) - columns - 2) / 2)
@@ -96,7 +98,8 @@ pub(crate) struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    /// Draws, and returns how far the sidebar can in fact be scrolled, if that is less than `scroll`.
+    /// Draws the frame with the sidebar scrolled by `scroll` rows, and returns `scroll` limited to
+    /// how far the sidebar can go.
     pub(crate) fn draw(self, scroll: usize, surface: &mut Surface) -> usize {
         let Self { stage, view, layout, theme, .. } = self;
         let buffer = &mut surface.buffer;
@@ -172,7 +175,8 @@ impl Frame<'_> {
         }
     }
 
-    /// Draws the right of the title: the clock, the findings, and the mode or the view. Returns the left.
+    /// Draws the right part of the title bar: the clock, the findings, and the mode or the view.
+    /// Returns the area that is left for the title.
     fn status(self, surface: &mut Surface) -> Rect {
         let Self { stage, theme, context, layout: Layout { title, .. }, .. } = self;
         let mut parts = Vec::new();
@@ -263,7 +267,7 @@ impl Frame<'_> {
         panel.draw(0, surface);
     }
 
-    /// A long message grows upwards over the map.
+    /// Draws the message line. A long message grows upwards over the map.
     fn message(self, Surface { buffer, .. }: &mut Surface) {
         let Self { stage, theme, layout, .. } = self;
         let (text, colour) = match &stage.message {
@@ -338,7 +342,7 @@ pub(super) fn caption_rows(stage: &Stage, context: Context, screen: Rect) -> u16
     (rows.max().unwrap_or(0) as u16).min(screen.height / 5)
 }
 
-/// The map's own lines for the screen, one at a time in a band above it.
+/// Draws the current one of the map's captions, in a band above the map.
 fn draw_caption(stage: &Stage, area: Rect, surface: &mut Surface) {
     let (captions, theme) = (&stage.settings().captions, surface.theme);
     let Some(text) = captions.get(stage.caption).filter(|_| !area.is_empty()) else { return };
@@ -360,8 +364,8 @@ fn draw_caption(stage: &Stage, area: Rect, surface: &mut Surface) {
     );
 }
 
-/// The run from end to end, with its events marked. Each column is a button, for its event if
-/// it has one, and else for its share of the time.
+/// Draws the whole run as a bar, with its events marked. Each column is a button that seeks to its
+/// event if it has one, and otherwise to its own time.
 fn draw_timeline(stage: &Stage, area: Rect, surface: &mut Surface) {
     let now = stage.sim.ticks();
     let end = stage.timeline.end();

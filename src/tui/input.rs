@@ -62,7 +62,7 @@ pub(super) struct Decoder {
 
 impl Decoder {
     pub(super) fn inputs(&mut self, event: &Event) -> impl Iterator<Item = Input> + use<> {
-        // A key that comes hard on the heels of Esc is reported as Alt and that key.
+        // Terminals report a key that is pressed straight after Esc as Alt with that key.
         let is_escaped = event
             .as_key_press_event()
             .is_some_and(|key| key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT);
@@ -97,7 +97,8 @@ pub(super) enum Key {
     BackTab,
     Backspace,
     Delete,
-    /// A key that moves a cursor. Only those are told apart with Shift and without.
+    /// An arrow, `Home`, `End`, `PageUp` or `PageDown`, without Shift. Only these keys have a
+    /// `Shift` form.
     Plain(KeyCode),
     Shift(KeyCode),
 }
@@ -144,7 +145,7 @@ impl fmt::Display for Key {
 
 #[cfg(test)]
 impl Key {
-    /// The key that is written so. It has to be one that a terminal can send.
+    /// The key that is displayed as `name`. It panics unless a terminal can send that key.
     pub(super) fn named(name: &str) -> Self {
         use KeyCode::{BackTab, Backspace, Char, Delete, Enter, Esc, F, Tab};
         let editing = [Enter, Esc, Tab, BackTab, Backspace, Delete, Char(' ')];

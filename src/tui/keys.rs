@@ -17,25 +17,25 @@ pub(super) const DIGIT_KEYS: usize = 9;
 
 /// A key, or a family of keys.
 pub(super) struct Binding {
-    /// What its user wants to do: its heading in the help and the manual.
+    /// The heading that the binding is listed under, in the help and the manual.
     pub(super) topic: &'static str,
     pub(super) contexts: &'static [Context],
     pub(super) keys: &'static [Key],
-    /// How it is written for people, if not as a list of its keys.
+    /// What to show for the keys, such as `1-9`. With `None`, they are listed.
     label: Option<&'static str>,
-    /// The action for the key at a place in that list.
+    /// Gives the action for the key at an index in `keys`.
     action: fn(usize) -> Action,
     pub(super) help: &'static str,
 }
 
 impl Binding {
-    /// How it is written for people.
+    /// The binding's keys as the help and the hints show them.
     pub(super) fn label(&self) -> String {
         let listed = || self.keys.iter().map(Key::to_string).collect::<Vec<_>>().join(" ");
         self.label.map_or_else(listed, str::to_owned)
     }
 
-    /// What a click on it does, if one action can stand for the family.
+    /// What a click on the binding does. `None` if no single action can stand for all of its keys.
     pub(super) fn on_click(&self) -> Option<Action> {
         match (self.action)(0) {
             Action::Room(_) => Some(Action::Rooms),
@@ -92,7 +92,7 @@ pub(super) fn hints(context: Context) -> impl Iterator<Item = (&'static Binding,
     all.filter_map(move |(key, word)| Some((bindings(context).find(|it| it.keys.contains(key))?, *word)))
 }
 
-/// The way that the key at a place in a list of moves leads, in the order of `hjklyubn`.
+/// The direction for the key at `index` in a list of moves, which is in the order of `hjklyubn`.
 const fn heading(index: usize) -> (i32, i32) {
     [(-1, 0), (0, 1), (0, -1), (1, 0), (-1, -1), (1, -1), (-1, 1), (1, 1)][index % 8]
 }

@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthChar;
 use super::paint::Theme;
 use super::stage::{Layer, Stage};
 
-/// Past so many letters, agents share their initials.
+/// Once this many letters are taken (A to Z in both cases), further agents just use their initials.
 const MAX_LETTERS: usize = 52;
 
 /// How one agent is shown.
@@ -21,9 +21,9 @@ pub(super) struct Marker {
     pub(super) letter: char,
     /// The agent's own colour, unless its state calls for another. In a crowd, that of its goal.
     pub(super) colour: Color,
-    /// For a state that must show without colour.
+    /// A mark after the letter, such as `!`, so that the agent's state shows without colour.
     pub(super) sign: &'static str,
-    /// Whether it stands on a block of its colour.
+    /// Whether the letter is highlighted, on a block of its colour.
     pub(super) is_lit: bool,
 }
 
@@ -47,7 +47,8 @@ pub(super) fn spotters(stage: &Stage, quarry: usize) -> impl Iterator<Item = &Ag
     stage.sim.agents().iter().filter(move |agent| sees_quarry(agent) && hunts(agent))
 }
 
-/// The first letter that is free: of the initials of its name, of the rest of it, and of the alphabet.
+/// Picks and reserves an agent's letter: the first free one among its name's initials, the rest of
+/// its name, and the alphabet.
 fn letter(name: &str, taken: &mut FxHashSet<char>) -> char {
     let is_usable = |letter: &char| letter.width() == Some(1) && *letter != '@';
     let initial = name.chars().next().filter(is_usable);
@@ -69,10 +70,10 @@ fn numbered(name: &str) -> Option<(&str, char)> {
     Some((stem, number.parse().ok().filter(char::is_ascii_digit)?))
 }
 
-/// The digit of each hunter that has one. `guard` is the first, if there is a `guard 2`.
+/// The digit to show for each hunter with a name such as `guard 2`. Plain `guard` then gets 1.
 fn digits<'a>(stage: &'a Stage, theme: &Theme) -> FxHashMap<&'a str, char> {
     let mut digits = FxHashMap::default();
-    // There the heat map is drawn in digits.
+    // Without background colours the heat map is drawn in digits, so hunters must not be.
     if theme.lacks_backgrounds && stage.layers.has(Layer::Exposure) {
         return digits;
     }
@@ -85,7 +86,8 @@ fn digits<'a>(stage: &'a Stage, theme: &Theme) -> FxHashMap<&'a str, char> {
     digits
 }
 
-/// A number that is the same for all who have a goal: that of its room, if it is one.
+/// A number from which to pick the colour of all agents with this goal: the room's index if the
+/// goal is a room, and otherwise a hash.
 fn number_of(stage: &Stage, goal: &Place) -> usize {
     let hash = || BuildHasherDefault::<DefaultHasher>::new().hash_one(goal) as usize;
     stage.graph().and_then(|graph| graph.room_meant(goal)).unwrap_or_else(hash)
@@ -122,7 +124,7 @@ pub(super) fn markers<'a>(stage: &'a Stage, theme: &Theme) -> Vec<Marker> {
             State::Resting => ("z", own_colour),
             _ => ("", own_colour),
         };
-        // The player is taken to be the chosen one unless another is marked.
+        // The player is not highlighted for being chosen, since it is the default choice.
         let is_lit = is_seen || index == stage.chosen() && index != player;
         Marker { letter, colour, sign, is_lit }
     };

@@ -65,8 +65,8 @@ fn not_recorded(path: &Path, why: impl Display) -> Error {
     Error::Record(printable(&format!("{}: {why}", path.display())))
 }
 
-/// Does some work on the screen, and after it, or after its panic, rescues the edits and
-/// writes the recording.
+/// Opens the screen and runs `work`. Afterwards, even if `work` panicked, it puts unsaved edits in
+/// the recovery file and writes the recording.
 fn with_rescue(
     mut app: App,
     record: Option<&Path>,
@@ -139,8 +139,8 @@ fn edit_file(path: &Path) -> Result<(), String> {
     }
 }
 
-/// Has the shell read a command line, which may hold quotes and arguments, and give it a file.
-/// The file's name is never part of the script.
+/// A command that runs `line`, which may hold quotes and arguments, in the shell with `file` as its
+/// last argument. The file's name is never part of the script, so it needs no quoting.
 #[cfg(not(windows))]
 fn shell(line: &str, file: &Path) -> Command {
     let mut command = Command::new("sh");

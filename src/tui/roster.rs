@@ -8,9 +8,9 @@ use super::markers::markers;
 use super::paint::{Panel, clipped, padded};
 use super::stage::{Stage, ticks};
 
-/// The rows that it needs to be of any use.
+/// The fewest rows in which the roster is of any use.
 pub(super) const MIN_ROWS: usize = 8;
-/// The fewest columns in which it gives each agent its mode too.
+/// The fewest columns in which the roster also shows each agent's mode.
 const MIN_COLUMNS_FOR_MODES: usize = 34;
 
 /// Up to `most` of some agents, each with its letter and its state. A click on one chooses it.
@@ -35,7 +35,8 @@ pub(super) fn list(stage: &Stage, panel: &mut Panel, agents: &[usize], most: usi
     panel.more(agents.len().saturating_sub(shown));
 }
 
-/// Adds what a view does not show itself. Those that set the run aside get nothing.
+/// Adds the agents and the log, except where the view lists them itself. Views that do not show the
+/// run get neither.
 pub(super) fn fill(stage: &Stage, context: Context, panel: &mut Panel) {
     if matches!(context, Context::Watching | Context::Editing | Context::Rewinding) {
         agents(stage, panel);
@@ -45,7 +46,7 @@ pub(super) fn fill(stage: &Stage, context: Context, panel: &mut Panel) {
     }
 }
 
-/// The agents in sight, with a crowd's last.
+/// Lists the agents in sight, with the members of a crowd last.
 fn agents(stage: &Stage, panel: &mut Panel) {
     let all = stage.sim.agents();
     let mut agents: Vec<_> =

@@ -51,7 +51,8 @@ pub(super) struct Screen {
     keyboard: Arc<Keyboard>,
 }
 
-/// Lets another program have the keys: the reader holds `reader_lock` while it listens, unless `is_lent`.
+/// Lets another program, such as an editor, have the keyboard. The reader thread holds
+/// `reader_lock` while it polls, and stops polling while `is_lent`.
 #[derive(Default)]
 struct Keyboard {
     is_lent: AtomicBool,
@@ -218,7 +219,8 @@ fn forward_signals(sender: Sender<Wakeup>, keyboard: Arc<Keyboard>) -> io::Resul
         for signal in signals.forever() {
             match (signal, keyboard.is_lent.load(Ordering::SeqCst)) {
                 (SIGTSTP, _) if keyboard.expects_own_stop.swap(false, Ordering::SeqCst) => {}
-                // Keys that were typed at the guest are the guest's; if it stops, so must we.
+                // While the terminal is lent, Ctrl-C and Ctrl-\ are meant for the other program.
+                // Ctrl-Z stops that program, so this one has to stop too.
                 (SIGINT | SIGQUIT, true) => {}
                 (SIGTSTP, true) => stop(SuspendScope::Process, &keyboard),
                 (SIGTSTP, false) => _ = sender.send(Wakeup::Suspend),

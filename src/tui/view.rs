@@ -14,10 +14,10 @@ use super::stage::Stage;
 pub(super) trait View {
     fn context(&self, stage: &Stage) -> Context;
 
-    /// Carries out an action, or leaves it to mean what it means everywhere.
+    /// Carries out an action. Returns `None` to leave it to the handling that all views share.
     fn act(&mut self, action: Action, stage: &mut Stage) -> Option<Next>;
 
-    /// Answers to the mouse on a cell of the map.
+    /// Handles a mouse gesture on a cell of the map.
     fn point(&mut self, _gesture: Gesture, _cell: Cell, _stage: &mut Stage) -> Next {
         Next::Stay
     }
@@ -40,7 +40,7 @@ pub(super) trait View {
         None
     }
 
-    /// Asks for what it will need to draw.
+    /// Requests the derived values that the view will draw. It is called before each frame.
     fn prepare(&mut self, _stage: &mut Stage) {}
 
     /// Draws over the tiles.
@@ -55,7 +55,8 @@ pub(super) trait View {
 /// What is done when the user has answered.
 pub(super) type Callback = Box<dyn FnOnce(&mut Stage) -> Next>;
 
-/// A question that is in front of the view. One that stays open comes back in its own answer.
+/// A menu or a prompt in front of the view. `key` consumes the dialog, so one that stays open
+/// returns itself in [`Next::Ask`].
 pub(super) trait Dialog {
     fn key(self: Box<Self>, key: Key, stage: &mut Stage) -> Next;
 
@@ -71,11 +72,12 @@ pub(super) trait Dialog {
     fn title(&self) -> &str;
 }
 
+/// What the app is to do after a view or a dialog has handled an input.
 #[must_use]
 pub(super) enum Next {
     Stay,
     Do(Action),
-    /// Goes to the view that has these keys, and does something there.
+    /// Switches to the view for this context, and runs the callback there.
     Within(Context, Callback),
     Open(Box<dyn View>),
     Ask(Box<dyn Dialog>),

@@ -64,7 +64,8 @@ fn outcome(stage: &Stage, ending: Ending) -> (&'static str, String) {
     }
 }
 
-/// How the run compares with the playtest's, of so many ticks if there is one.
+/// A sentence that compares the player's run with the ghost's. `ghost` is the length in ticks of
+/// the playtest's fastest unseen run, if it found one.
 fn against_ghost(ending: Ending, was_seen: bool, ghost: Option<u64>) -> String {
     let Some(ghost) = ghost else { return "The ghost has found no unseen run.".to_owned() };
     let is_match = ending.kind == EndingKind::Won && !was_seen;

@@ -19,7 +19,8 @@ use crate::tui::paint::clipped;
 use crate::tui::stage::{SaveError, Stage, UnsavedEdits};
 use crate::tui::view::{Dialog, Next, Request};
 
-/// What saving a level that comes from another tool's files does.
+/// This and the next three texts explain, in the "Save as" prompt, what saving an imported level
+/// does.
 const SETTINGS: &str = "This saves settings over the game's own files, which are never written. \
                         `bungalow convert` makes a copy of its maps.";
 const SETTINGS_OR_COPY: &str = "This saves settings over the map's own file, which is never written. \
@@ -28,7 +29,7 @@ const A_COPY: &str = "The map's own file is never written, and settings can't ho
                       tiles or objects. This saves a copy that stands alone.";
 const A_FOLDER: &str = "This makes a folder with the game's Tiled maps and its settings.";
 
-/// What follows once the edits are safe.
+/// What to do once the edits have been saved or thrown away, such as quitting.
 type AfterSaving = Rc<dyn Fn(&mut Stage) -> Next>;
 
 fn leave(_: &mut Stage) -> Next {
@@ -43,7 +44,7 @@ fn cancel_item() -> Item {
     Item::new('c', "Cancel", |_| ())
 }
 
-/// The file has changed under unsaved edits.
+/// The question to ask if the file has changed on disk while there are unsaved edits.
 pub(super) fn conflict(stage: &mut Stage) -> Option<Menu> {
     if !std::mem::take(&mut stage.document.has_conflict) {
         return None;
@@ -60,7 +61,8 @@ pub(crate) fn save(stage: &mut Stage) -> Next {
     save_then(stage, None, Rc::new(|_| Next::Stay))
 }
 
-/// `may_overwrite` is a text of the file that the user has agreed to overwrite.
+/// Saves, asking the user about any obstacle, and then calls `then`. `may_overwrite` is content of
+/// the file on disk that the user has agreed to lose.
 fn save_then(stage: &mut Stage, may_overwrite: Option<&[u8]>, then: AfterSaving) -> Next {
     match stage.save(may_overwrite) {
         Ok(()) => then(stage),
@@ -134,7 +136,7 @@ fn path_of(name: &str) -> Result<PathBuf, String> {
     }
 }
 
-/// Does something that would lose unsaved edits, after asking about them.
+/// Calls `then`, which would lose any unsaved edits, after asking whether to save them.
 fn confirm_losing_edits(stage: &mut Stage, then: AfterSaving) -> Next {
     if !stage.document.is_edited() {
         return then(stage);
@@ -160,7 +162,7 @@ pub(crate) fn quit(stage: &mut Stage) -> Next {
     confirm_losing_edits(stage, Rc::new(leave))
 }
 
-/// Quitting has been held up, since the edits would not have outlived it.
+/// The question to ask when quitting has been stopped because the recovery file can't be written.
 pub(crate) fn not_kept(error: &SaveError) -> Menu {
     let items = [
         cancel_item(),
@@ -174,7 +176,7 @@ pub(crate) fn not_kept(error: &SaveError) -> Menu {
         .text(format!("The recovery file can't be written: {error}."))
 }
 
-/// The bundled maps and a file's name, to open one in place of this level.
+/// The menu for opening another level: a bundled map, or a file by its name.
 pub(super) fn levels(stage: &Stage) -> Next {
     let open = |origin: Origin, stage: &mut Stage| {
         let switch = move |stage: &mut Stage| match stage.switch_to(origin.clone()) {
@@ -201,7 +203,7 @@ pub(super) fn levels(stage: &Stage) -> Next {
     menu.text(stage.document.notes().join("\n")).into()
 }
 
-/// Opens the file in the user's own editor, once it holds what is on the screen.
+/// Opens the map's file in the user's own editor, after asking to save if the file lacks any edits.
 pub(crate) fn edit_file(stage: &mut Stage) -> Next {
     let open: AfterSaving = Rc::new(|stage| {
         let path = stage.document.origin.path();
@@ -241,7 +243,7 @@ fn new_map(stage: &Stage) -> Option<Menu> {
 fn offer_recovery(stage: &Stage, mut unsaved: VecDeque<UnsavedEdits>) -> Option<Menu> {
     let first = unsaved.pop_front()?;
     let text = description(stage, &first, unsaved.len());
-    // Whichever item is chosen takes them.
+    // Each item's callback needs to own the edits, but only one of them will run.
     let shared = Rc::new(Cell::new(Some((first, unsaved))));
     let item =
         |key, label, callback: fn(&mut Stage, UnsavedEdits, VecDeque<UnsavedEdits>) -> Next| {
@@ -302,8 +304,8 @@ fn roughly(age: Duration) -> String {
     }
 }
 
-/// Asks about the glyphs that the file gives no meaning, all in one list.
-/// The map behind it shows each as it is taken now.
+/// Asks what the glyphs mean that the file does not define. Meanwhile the map behind the menu is
+/// drawn with the present guess for each.
 pub(super) fn glyph_question(stage: &Stage) -> Option<Menu> {
     match stage.document.unknown.len() {
         0 => None,

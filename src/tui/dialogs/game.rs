@@ -10,7 +10,8 @@ use crate::tui::action::Action;
 use crate::tui::stage::Stage;
 use crate::tui::view::Next;
 
-/// A game's maps, to show one. Any other level has only the list of other levels.
+/// The menu of a game's maps, to choose which is shown. For a level that is not a game of several
+/// maps, it is the menu of other levels.
 pub(crate) fn maps(stage: &Stage) -> Next {
     let Some(game) = stage.game() else { return files::levels(stage) };
     let mut order: Vec<_> = (0..game.maps.len()).collect();
@@ -41,17 +42,18 @@ pub(crate) fn maps(stage: &Stage) -> Next {
     menu.always_typing().select(shown).into()
 }
 
-/// All that the reader decided, which may be more than the message line holds.
+/// A menu of all the reader's notes, which may be more than the message line holds.
 fn notes(stage: &Stage) -> Menu {
     Menu::new("Notes", stage.document.notes().into_iter().map(|note| Item::new(None, note, |_| ())))
 }
 
-/// A digit for each row of a list that is too short to be searched.
+/// The digit key for a row. A list long enough to be searched has none, since typing filters it.
 fn key(row: usize, rows: usize) -> Option<char> {
     Item::digit(row).filter(|_| rows <= Menu::MAX_UNSEARCHED_ITEMS)
 }
 
-/// For each map, a cell where a player comes into it, or else goes out.
+/// For each map, a floor cell to put the cursor on: where a player arrives, or else where one
+/// leaves.
 fn arrivals(stage: &Stage, game: &Game) -> Vec<Option<Cell>> {
     let mut arrivals = vec![None; game.maps.len()];
     let landings = game.starts.iter().copied().chain(game.warps.iter().filter_map(Warp::exit));
@@ -82,7 +84,7 @@ fn details(stage: &Stage, game: &Game) -> Vec<String> {
     rows.collect()
 }
 
-/// Every named place, those with keys first.
+/// The menu of every named place, with the numbered ones first.
 pub(super) fn places(stage: &mut Stage, title: &str, then: fn(Action, &mut Stage) -> Next) -> Next {
     let (numbered, waypoints) = (&stage.shown.numbered, stage.named_places());
     let others = waypoints.iter().filter(|it| numbered.iter().all(|place| place.cell != it.at));

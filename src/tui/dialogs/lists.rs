@@ -10,7 +10,8 @@ use crate::tui::stage::{Layer, Stage};
 use crate::tui::view::Next;
 use crate::tui::{keys, overlays};
 
-/// Every key that is in force. Choosing one does what it does, so the mouse reaches everything.
+/// The help: a menu of the view's keys. Choosing a key performs its action, so the mouse can reach
+/// everything.
 pub(crate) fn help(context: Context) -> Next {
     let items = keys::by_topic(context).into_iter().map(|(topic, it)| Item::of_binding(it, topic));
     Menu::new("Help: this view's keys. / finds those of every view", items).searchable().into()
@@ -74,7 +75,8 @@ pub(crate) fn overlay_items(stage: &Stage) -> impl Iterator<Item = Item> {
     })
 }
 
-/// The doors nearest to the cursor, to lock or unlock.
+/// The menu of the doors in view, to lock or unlock one. If there are more doors than digit keys,
+/// those nearest to the cursor come first.
 pub(crate) fn doors(stage: &mut Stage) -> Next {
     let (level, near) = (stage.level(), stage.cursor_cell());
     let in_view = stage.camera.cells();

@@ -17,15 +17,16 @@ use crate::tui::stage::Stage;
 use crate::tui::view::{Callback, Dialog, Next, Request};
 
 pub(crate) struct Item {
-    /// The key that chooses it, and what is shown for that.
+    /// The key that chooses the item.
     key: Option<Key>,
+    /// What is shown in the column of keys.
     key_text: String,
     label: String,
     /// Shown beside the label.
     detail: String,
     /// Shown under the list while the item is selected.
     about: String,
-    /// Shown above the first of the items that have it.
+    /// A heading, shown above the first of each run of items that share it.
     heading: &'static str,
     callback: Callback,
 }
@@ -56,7 +57,7 @@ impl Item {
         Self::new(key, label, move |_| Next::Do(action))
     }
 
-    /// The key for the item at an index, of which the first nine have one.
+    /// The digit key for the item at `index`. Only the first nine items have one.
     pub(crate) fn digit(index: usize) -> Option<char> {
         char::from_digit(index as u32 + 1, 10)
     }
@@ -73,7 +74,8 @@ impl Item {
         Self { key: Some(key), key_text: key.to_string(), ..self }
     }
 
-    /// One that does what a binding's keys do, under a heading. Those keys are only shown.
+    /// An item that performs a binding's action, under a heading. The binding's keys are shown, but
+    /// do not choose the item.
     pub(crate) fn of_binding(binding: &'static Binding, heading: &'static str) -> Self {
         let item =
             Self::new(None, binding.help, |_| binding.on_click().map_or(Next::Stay, Next::Do));
@@ -84,8 +86,8 @@ impl Item {
         Self { label: format!("{prefix}{}", self.label), ..self }
     }
 
-    /// This item for the list of every view's actions. It names its view, goes there when it is
-    /// chosen, and shows the `keys` that open its menu before its own.
+    /// Adapts the item for the list of every view's actions. It then names its `view`, switches to
+    /// `context` when chosen, and shows the `keys` that open its menu before its own key.
     pub(crate) fn within(self, context: Context, view: &str, keys: &str) -> Self {
         let Self { key_text, label, about, callback, .. } = self;
         let keys = format!("{keys} {key_text}").trim().to_owned();
@@ -101,13 +103,15 @@ pub(crate) struct Menu {
     text: String,
     items: Vec<Item>,
     selected: usize,
-    /// The item at the top, as far as that keeps the selected one in view.
+    /// The scroll position: the first item shown, unless that would leave the selected one out of
+    /// view.
     top: usize,
     /// What has been typed to narrow the list, if it can be narrowed.
     filter: Option<String>,
-    /// Whether even a first `q` is a letter to search for.
+    /// Whether `q` and `/` go to the filter even while it is empty, and do not quit or open the
+    /// finder.
     is_always_typing: bool,
-    /// Whether it must be answered, and can't just be left.
+    /// Whether the menu must be answered, and can't be closed with `Esc`.
     needs_answer: bool,
     /// A row of the screen that it should not cover.
     clear_of: Option<i32>,
@@ -121,12 +125,14 @@ impl From<Menu> for Next {
 
 impl Menu {
     const PAGE: usize = 15;
-    /// The most items of a list that is chosen from by its keys, and not searched.
+    /// A list of up to this many items is chosen from by keys. Only a longer one can be searched.
     pub(super) const MAX_UNSEARCHED_ITEMS: usize = DIGIT_KEYS;
     /// Text that is wider than this is wrapped, rather than widen the menu.
     const PROSE_COLUMNS: usize = 56;
-    /// The most rows for the text under the list, and the most items whose texts are measured.
+    /// The most rows for the `about` text under the list.
     const ABOUT_ROWS: usize = 7;
+    /// Only this many items have their `about` text wrapped to find its height, to keep long lists
+    /// quick.
     const MEASURED_ITEMS: usize = 500;
 
     pub(crate) fn new(title: impl Into<String>, items: impl IntoIterator<Item = Item>) -> Self {
@@ -137,12 +143,13 @@ impl Menu {
         Self { text: text.into(), ..self }
     }
 
-    /// Has typing narrow the list down, if it is long.
+    /// Lets typing filter the list, if it is long.
     pub(crate) fn searchable(self) -> Self {
         Self { filter: (self.items.len() > Self::MAX_UNSEARCHED_ITEMS).then(String::new), ..self }
     }
 
-    /// Makes it searchable by any words, even if they begin with `q`.
+    /// Like [`searchable`](Self::searchable), but the filter also matches single words in an item's
+    /// detail and `about` text, and may begin with `q`.
     pub(crate) fn always_typing(self) -> Self {
         let menu = self.searchable();
         Self { is_always_typing: menu.filter.is_some(), ..menu }
@@ -161,8 +168,9 @@ impl Menu {
         self
     }
 
-    /// The indices of the items that pass the filter: those with that key or those very words in
-    /// their label, and then those that have each word somewhere.
+    /// The indices of the items that pass the filter. First come those whose key is the filter or
+    /// whose label contains it, and then, if `is_always_typing`, those that have each of its words
+    /// somewhere.
     fn listed(&self) -> Vec<usize> {
         let wanted = self.filter.as_deref().unwrap_or_default().to_lowercase();
         let is_exact = |&index: &usize| {
@@ -178,7 +186,8 @@ impl Menu {
         exact.into_iter().chain(others.into_iter().filter(has_words)).collect()
     }
 
-    /// The places of the listed items that some rows show, given how many rows each takes.
+    /// The range of the listed items that fits in `rows` and has the selected one, given each
+    /// item's height.
     fn in_view(&self, heights: &[usize], rows: usize) -> Range<usize> {
         let top_for = |end: usize| end - fitting(heights[..end].iter().rev(), rows);
         let least = top_for((self.selected + 1).min(heights.len()));
@@ -186,7 +195,9 @@ impl Menu {
         top..top + fitting(heights[top..].iter(), rows)
     }
 
-    /// Quitting from a question about unsaved edits leaves them in the recovery file.
+    /// What `q` and `Ctrl-C` do. A menu that needs an answer quits at once, which leaves any
+    /// unsaved edits in the recovery file. Any other menu quits in the usual way, asking about
+    /// edits.
     fn interrupt(&self) -> Next {
         if self.needs_answer { Next::Leave(Request::Quit) } else { Next::Do(Action::Quit) }
     }

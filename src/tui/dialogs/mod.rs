@@ -23,7 +23,8 @@ use super::input::{Gesture, Key};
 use super::stage::Stage;
 use super::view::{Dialog, Next};
 
-/// Answers to the mouse with the key that means the same, given the button that it is on.
+/// Passes a mouse gesture to a dialog as the key that means the same. `button` is the action of the
+/// button under the mouse.
 pub(super) fn mouse(
     mut dialog: Box<dyn Dialog>,
     gesture: Gesture,
@@ -43,7 +44,8 @@ pub(super) fn mouse(
     }
 }
 
-/// A question that has come up by itself, if one has.
+/// A dialog that the stage's state calls for, with no key pressed: unknown glyphs, a changed file
+/// or a game's ending.
 pub(super) fn pending(stage: &mut Stage) -> Option<Box<dyn Dialog>> {
     let menu = files::glyph_question(stage)
         .or_else(|| files::conflict(stage))

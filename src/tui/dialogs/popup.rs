@@ -13,13 +13,14 @@ const SIDES: u16 = 4;
 const NARROWEST: usize = 30;
 const WIDEST: usize = 74;
 
-/// The columns for a dialog's content: as many as it would like, if the screen has them.
+/// The width of a dialog's content: `wanted`, kept within the limits and the screen.
 pub(super) fn width(wanted: usize, screen: Rect) -> usize {
     wanted.clamp(NARROWEST, WIDEST).min(screen.width.saturating_sub(SIDES).into())
 }
 
-/// Draws an empty box for content of a size, and returns its inside. A click outside it goes back.
-/// It is in the middle of the screen, or in the other half from a row that is to stay in view.
+/// Draws an empty box for content of the given size, and returns its inside. A click outside the
+/// box closes the dialog. The box is centred, unless `clear_of` names a row to keep in view: then
+/// it goes in the other half of the screen.
 pub(super) fn draw(
     title: &str,
     (width, height): (usize, usize),

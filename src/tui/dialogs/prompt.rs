@@ -1,4 +1,4 @@
-//! A line to type.
+//! A dialog in which the user types one line of text.
 
 use crossterm::event::KeyCode::{End, Home, Left, Right};
 use ratatui::style::{Style, Stylize};
@@ -26,6 +26,7 @@ pub(crate) struct Prompt {
     input: Input,
     /// Whether the text is still the suggested one, which typing replaces.
     is_suggested: bool,
+    /// Why the last answer was refused. It is shown in place of the help.
     objection: Option<String>,
     accept: Accept,
     on_leaving: Option<Callback>,
@@ -58,7 +59,7 @@ impl Prompt {
         Self { help: help.into(), ..self }
     }
 
-    /// What comes of leaving it unanswered.
+    /// Sets what happens if the prompt is closed with `Esc`.
     pub(crate) fn or_else(self, callback: impl FnOnce(&mut Stage) -> Next + 'static) -> Self {
         Self { on_leaving: Some(Box::new(callback)), ..self }
     }

@@ -14,14 +14,15 @@ const PLAIN_REMARK: &str = ", who sees nothing. t lays out its patrol. G adds gu
 /// How many cells from a waypoint a dropped agent snaps on to it.
 const SNAP_CELLS: f64 = 1.5;
 
-/// An agent's settings in the level. One that was only in the run is written down first.
+/// An agent's entry in `settings`. An agent that exists only in the run is added to them first.
 pub(super) fn listed_spec<'a>(
     settings: &'a mut Settings,
     stage: &Stage,
     name: &str,
 ) -> Option<&'a mut AgentSpec> {
     let agent = stage.agent_named(name)?;
-    // Once the level lists any agent, it no longer gets one for nothing.
+    // A level that lists no agents gets a default one. Listing any other would remove it, so it is
+    // listed too.
     let unasked = stage.agent_named(AgentSpec::YOU).filter(|_| settings.agents.is_empty());
     for agent in unasked.into_iter().chain([agent]) {
         if settings.agents.iter().all(|spec| spec.name != agent.name()) {
@@ -33,6 +34,8 @@ pub(super) fn listed_spec<'a>(
     settings.agents.iter_mut().find(|spec| spec.name == name)
 }
 
+/// Edits one agent's settings as a step of the history, and says `done`. Returns whether the edit
+/// was made.
 pub(super) fn change(
     stage: &mut Stage,
     name: &str,
@@ -47,7 +50,8 @@ pub(super) fn change(
     stage.edit(edit, done)
 }
 
-/// The edit that gives an agent new settings. A new name is followed wherever the old one is used.
+/// The edit that gives an agent new settings. If its name changes, every reference to it is renamed
+/// too.
 pub(super) fn replacing(stage: &Stage, name: &str, new: &AgentSpec) -> Edit {
     Edit::settings(stage.level(), |settings| {
         if let Some(spec) = listed_spec(settings, stage, name) {
@@ -58,7 +62,8 @@ pub(super) fn replacing(stage: &Stage, name: &str, new: &AgentSpec) -> Edit {
     })
 }
 
-/// A name that is not taken: this one, or it with the least number that makes it so.
+/// `name` if it is free, and otherwise `name` with the lowest number that makes it free, as in
+/// `guard 2`.
 pub(super) fn numbered(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let stem = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok());
     let stem = stem.map_or(name, |(stem, _)| stem);
@@ -89,8 +94,9 @@ pub(super) fn can_stand_on(costs: &Costs, glyph: char, tile: Tile) -> bool {
     own_cost(costs, glyph).map_or(tile.is_walkable(), |(_, cost)| cost.is_some())
 }
 
-/// Has agents pay on a glyph what they pay on the one that it was made from, unless they have a
-/// cost for it already. Water with a wall along it is still water to a duck.
+/// Gives each agent the same cost on the glyph `new` as on `old`, which it was derived from, unless
+/// it has a cost for `new` already. So an agent that can cross water still can once a thin wall is
+/// drawn along it.
 pub(super) fn inherit_costs(agents: &mut [AgentSpec], old: char, new: char) {
     for agent in agents {
         let own = |glyph| own_cost(&agent.costs, glyph);
@@ -151,7 +157,7 @@ impl Template {
     }
 }
 
-/// The agent that the level has for a player, or else the one that could be.
+/// The name of the level's player, or else of the default agent, which could become the player.
 fn player(stage: &Stage) -> Option<&str> {
     let specs = &stage.settings().agents;
     let you = || specs.iter().find(|spec| spec.name == AgentSpec::YOU);
@@ -162,7 +168,7 @@ fn player(stage: &Stage) -> Option<&str> {
 fn plain(stage: &Stage) -> AgentSpec {
     let mut spec = AgentSpec::new("guard", Cell::default());
     spec.speed = 5.0;
-    // The table would have a whole game's rooms found first.
+    // Table mode would first need the rooms of the whole game to be found, which is slow.
     if stage.game().is_some() {
         spec.mode = Mode::AStar;
     }
@@ -188,7 +194,8 @@ fn wanderer() -> (AgentSpec, String) {
     (spec, ", who walks the links at random.".to_owned())
 }
 
-/// Stops that are cells move with the start, if every one of them then lands on floor.
+/// A copy of an agent that starts at `cell`, and the end of the message about it. Its patrol is
+/// shifted along with the start, if every stop is a cell and lands on floor.
 fn copy(stage: &Stage, agent: usize, cell: Cell) -> (AgentSpec, String) {
     let navigator = stage.navigator();
     let mut spec = stage.sim.agents()[agent].spec().clone();
@@ -210,7 +217,8 @@ fn copy(stage: &Stage, agent: usize, cell: Cell) -> (AgentSpec, String) {
     (spec, remark.to_owned())
 }
 
-/// A level has one player, so this moves any that there is. Guards with no quarry take it for theirs.
+/// Makes the player start at `cell`, adding one if the level has none. Agents that have sight and
+/// no quarry then hunt the player.
 fn put_player(stage: &mut Stage, cell: Cell) {
     let (name, place) = (player(stage).unwrap_or(AgentSpec::YOU).to_owned(), stage.place_at(cell));
     let done = format!("The player starts at {}. e sets its goal.", stage.cell_text(cell));
@@ -265,7 +273,8 @@ pub(super) fn pick_up_or_add(
     Some(dragged)
 }
 
-/// Puts an agent on a place in this run, and has it carry on from there.
+/// Moves an agent to a place in the current run, without editing the level, and lets it carry on
+/// from there.
 pub(super) fn move_in_run(stage: &mut Stage, name: String, place: &Place) {
     if let (Some(agent), Some(from)) = (stage.sim.agent_named(&name), stage.locate(place)) {
         let goal = stage.sim.agents()[agent].goal().cloned();
@@ -281,6 +290,7 @@ impl DraggedAgent {
         }
     }
 
+    /// Gives the agent its mode and its goal again, so that it sets off from where it now is.
     pub(super) fn resume(&self, stage: &mut Stage) {
         let Some(agent) = stage.sim.agent_named(&self.name) else { return };
         stage.command(Command::SetMode { agent, mode: stage.sim.agents()[agent].mode() });
@@ -301,7 +311,8 @@ impl DraggedAgent {
         self.resume(stage);
     }
 
-    /// Makes the cell its start.
+    /// Drops the agent, and makes `cell` its start in the level, or nearby floor or a nearby
+    /// waypoint.
     pub(super) fn drop_at(self, stage: &mut Stage, cell: Cell) {
         let grid = stage.grid();
         let floor = (!suits_chosen(stage, cell)).then(|| grid.nearest_walkable(cell));
@@ -324,7 +335,7 @@ impl DraggedAgent {
     }
 }
 
-/// The list of the keys that an agent could start with, if there are any.
+/// The menu of the keys that an agent could start with. `None` if the level has no keys.
 pub(super) fn keys(stage: &Stage, agent: &str, selected: usize) -> Option<Next> {
     let held = &stage.agent_named(agent)?.spec().keys;
     let mut names: Vec<_> = stage.key_names().collect();
@@ -347,7 +358,7 @@ pub(super) fn keys(stage: &Stage, agent: &str, selected: usize) -> Option<Next> 
     Some(Menu::new(format!("The keys that {agent} starts with"), items).select(selected).into())
 }
 
-/// The list of what an agent pays on each tile.
+/// The menu of what an agent pays on each tile.
 pub(super) fn costs(stage: &Stage, agent: &str, selected: usize) -> Option<Next> {
     let own = &stage.agent_named(agent)?.spec().costs;
     let mut glyphs = palette::glyphs(stage);

@@ -12,7 +12,8 @@ use crate::tui::paint::Panel;
 use crate::tui::stage::{BRIEF_WAIT, Stage};
 use crate::tui::view::Next;
 
-/// Asks which expectations are met, and for the chosen agent's route if that is to be expected.
+/// Requests the check of the expectations, and the chosen agent's route if [`Action::ExpectRoute`]
+/// is waiting for it.
 pub(super) fn prepare(stage: &mut Stage) {
     let navigator = stage.sim.navigator();
     if !stage.settings().expectations.is_empty() {
@@ -50,8 +51,8 @@ fn add(stage: &mut Stage, expectation: Result<Expectation, String>) {
     }
 }
 
-/// Expects the present verdict. The figures are rounded outwards to a twentieth, so that a slight
-/// change does not fail it.
+/// An expectation of the playtest's present verdict. The margin is rounded down and the blind share
+/// up, each to a twentieth, so that a slight change to the level does not fail it.
 fn of_verdict(stage: &Stage) -> Result<Expectation, String> {
     if !stage.is_winnable() {
         return Err("A verdict needs a player with a goal. @ adds one, and e its goal.".to_owned());
@@ -73,7 +74,7 @@ fn of_verdict(stage: &Stage) -> Result<Expectation, String> {
     })
 }
 
-/// The chosen agent's last trip, with nothing yet expected of it.
+/// An expectation with the route of the chosen agent's last trip, and no outcome yet.
 fn last_trip(stage: &Stage) -> Result<Expectation, String> {
     let (agent, journey) = (stage.agent(), stage.agent().journey());
     let goal =
@@ -85,7 +86,8 @@ fn last_trip(stage: &Stage) -> Result<Expectation, String> {
         Some(journey) => route.extend(journey.via.iter().map(|&cell| Place::Cell(cell))),
         None => route.extend_from_slice(agent.via()),
     }
-    // A file can't say that a name is a room's, so one that a waypoint has too gives way to its cell.
+    // In a file, a name means a waypoint before a room. If the goal's name would lead elsewhere,
+    // its cell is written.
     let named = goal.name().map(|name| Place::Named(name.to_owned()));
     let cell = stage.locate(goal);
     route.extend(named.filter(|it| stage.locate(it) == cell).or(cell.map(Place::Cell)));
@@ -95,7 +97,8 @@ fn last_trip(stage: &Stage) -> Result<Expectation, String> {
     Ok(Expectation { route, agent, mode, ..Expectation::default() })
 }
 
-/// Expects a trip to cost no more than it does now, or to be one that can't be made.
+/// Adds the present outcome to `trip`: a cost of at most today's, rounded up, or that it is
+/// unreachable.
 fn with_outcome(trip: Expectation, navigator: &Navigator) -> Result<Expectation, String> {
     let [from, .., to] = &trip.route[..] else { return Ok(trip) };
     let route = navigator.route(from, to, (&trip).into()).map_err(|it| it.to_string())?;
@@ -121,7 +124,8 @@ fn in_brief(expectation: &Expectation) -> String {
     }
 }
 
-/// Why an expectation is not met, once that has been worked out.
+/// The result of checking an expectation: `None` while it is pending, and `Some(None)` if it is
+/// met.
 fn outcome(stage: &Stage, index: usize) -> Option<&Option<Unmet>> {
     stage.insights.expectations.get()?.get(index)
 }
@@ -149,7 +153,7 @@ pub(super) fn menu(stage: &Stage) -> Next {
         };
         let (name, old) = (in_brief(expectation), expectation.clone());
         let done = format!("No longer expected: {name}. u undoes it.");
-        // The file may be reloaded while the list is open, so the number is no guide.
+        // The file may be reloaded while the list is open, so remove by value and not by index.
         let remove = move |stage: &mut Stage| {
             stage.edit_settings(done, |settings| settings.expectations.retain(|it| *it != old));
         };

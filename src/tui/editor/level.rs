@@ -89,7 +89,7 @@ fn choose_rule<T: Copy + Display>(
     Menu::new(title, items).into()
 }
 
-/// Hexagons leave the rules for diagonals behind.
+/// `geometry` with another shape of cell. Changing to hexagons resets the rules for diagonals.
 fn with_cells(geometry: Geometry, cells: Cells) -> Geometry {
     if cells.is_hex() { Geometry::default().with_pay(geometry.pay()) } else { geometry }
         .with_cells(cells)
@@ -134,7 +134,8 @@ fn clear(stage: &mut Stage) {
     });
 }
 
-/// Asks which room gets a key, and goes on to the next key.
+/// Asks which room is to have the index `key`, and so the digit key `key + 1`, and then asks about
+/// the next.
 fn order_rooms(stage: &Stage, key: usize) -> Next {
     let rooms = stage.navigator().rooms();
     if key + 1 >= rooms.len().min(DIGIT_KEYS + 1) {

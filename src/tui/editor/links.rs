@@ -61,6 +61,8 @@ pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<LinkEnds> {
     used.iter().chain(&unused).filter_map(ends).collect()
 }
 
+/// Draws the link that is being dragged from the waypoint `from` to the cursor, in red if it is
+/// blocked.
 pub(super) fn paint_new_link(stage: &Stage, from: &str, canvas: &mut Canvas) {
     let Some(from) = stage.navigator().waypoint_named(from) else { return };
     let to = snap(stage, stage.cursor_cell()).map_or(stage.cursor_cell(), |waypoint| waypoint.cell);
@@ -73,7 +75,8 @@ pub(super) fn paint_new_link(stage: &Stage, from: &str, canvas: &mut Canvas) {
     canvas.tint(to, colour, 0.4, ' ');
 }
 
-/// Ends a drag from a waypoint. Over nothing, or where it began, it comes to nothing.
+/// Ends a drag from a waypoint, by asking for the new link's weight. A drag that does not end near
+/// another waypoint does nothing.
 pub(super) fn draw(stage: &Stage, from: String, cell: Cell) -> Next {
     let to = snap(stage, cell).map(|waypoint| waypoint.name.clone()).filter(|to| *to != from);
     to.map_or(Next::Stay, |to| LinkEnds { from, to }.ask_weight(stage))
@@ -113,13 +116,15 @@ impl LinkEnds {
         change(stage, format!("Deleted link {self}."), &[(self, None)]);
     }
 
-    /// Swaps it with the link back, whether or not there is one.
+    /// Swaps this link's weight with that of the opposite link. If there is no opposite link, this
+    /// one turns round.
     pub(super) fn reverse(&self, stage: &mut Stage) {
         let (back, weight) = (self.back(), self.weight(stage));
         let done = format!("Reversed: now {back}.");
         change(stage, done, &[(self, back.weight(stage)), (&back, weight)]);
     }
 
+    /// Gives the opposite link this one's weight, adding it if need be.
     pub(super) fn double(&self, stage: &mut Stage) {
         change(
             stage,
@@ -129,7 +134,8 @@ impl LinkEnds {
     }
 }
 
-/// Where the links that leave a waypoint lead, and their weights, written or not.
+/// The target and the weight of each link that leaves a waypoint, whether the author wrote it or it
+/// was found.
 fn leaving(stage: &Stage, from: &str) -> Vec<(String, f64)> {
     let navigator = stage.navigator();
     let Some(from) = navigator.waypoint_named(from) else { return Vec::new() };
@@ -137,7 +143,9 @@ fn leaving(stage: &Stage, from: &str) -> Vec<(String, f64)> {
     navigator.links(from.id).iter().filter_map(named).collect()
 }
 
-/// Sets or removes links, each from a different waypoint, and writes out those waypoints' others.
+/// Sets each link's weight, or removes the link for `None`, as one edit. The links must leave
+/// different waypoints. Those waypoints' other links are written into the level too, so that they
+/// are kept.
 fn change(stage: &mut Stage, done: String, changes: &[(&LinkEnds, Option<f64>)]) {
     let new_line = |(ends, weight): &(&LinkEnds, Option<f64>)| {
         let mut links = leaving(stage, &ends.from);

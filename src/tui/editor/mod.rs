@@ -34,7 +34,7 @@ use super::scene::{self, Emphasis};
 use super::stage::{Focus, Stage};
 use super::view::{Next, View};
 
-/// What has been taken hold of, until it is let go.
+/// The drag in progress, from a press or `Enter` until the release or the next `Enter`.
 enum Held {
     Stroke(Stroke),
     /// A waypoint, with the cell that it was taken from.
@@ -135,7 +135,7 @@ impl Editor {
         Next::Stay
     }
 
-    /// Lets go of what is held, as if it had not been taken. Returns whether there was anything.
+    /// Abandons the drag in progress, and returns whether there was one.
     fn cancel(&mut self, stage: &mut Stage) -> bool {
         let held = self.held.take();
         if let Some(Held::Agent(dragged)) = &held {
@@ -144,7 +144,7 @@ impl Editor {
         held.is_some()
     }
 
-    /// Shows what would come of letting go at the cursor.
+    /// Draws a preview of what releasing at the cursor would do.
     fn paint_held(&self, stage: &Stage, canvas: &mut Canvas) {
         let theme = canvas.theme;
         let cursor = stage.cursor_cell();
@@ -187,7 +187,8 @@ impl Editor {
     }
 }
 
-/// Whether the cursor is on a door of a game's own, with no agent there to be meant.
+/// Whether the cursor is on a warp from the game's own files, with no agent there that an action
+/// could apply to.
 fn is_on_door(stage: &Stage) -> bool {
     let cell = stage.cursor_cell();
     stage.exit_at(cell).is_some_and(|it| it.edge.is_none()) && stage.agent_at(cell).is_none()
@@ -280,7 +281,8 @@ impl View for Editor {
             self.drag(stage);
         }
         match gesture {
-            // What was taken by key is put down by the release that follows.
+            // If `Enter` has already begun a drag, this press is ignored, and its release ends that
+            // drag.
             Gesture::Press if self.held.is_none() => self.press(stage),
             Gesture::Release => return self.release(stage),
             Gesture::RightClick if !self.cancel(stage) => {

@@ -12,14 +12,15 @@ use crate::tui::scene::{self, Appearance};
 use crate::tui::stage::Stage;
 use crate::tui::view::Next;
 
-/// How many are in the sidebar.
+/// How many tiles the sidebar lists.
 const SIDEBAR_TILES: usize = 6;
 
 fn legend(stage: &Stage) -> &Legend {
     &stage.settings().legend
 }
 
-/// The level's own glyph for what a usual one means, so that a map drawn in `X` gets more `X`.
+/// The level's own glyph with the meaning of the `usual` one, so that a map whose walls are `X` is
+/// painted with `X` and not `#`.
 pub(super) fn glyph_of(stage: &Stage, usual: char) -> char {
     let (legend, meant) = (legend(stage), Legend::default().meaning(usual));
     let is_alike =

@@ -150,10 +150,11 @@ pub(super) fn paint(stage: &Stage, canvas: &mut Canvas) {
     }
 }
 
-/// Along the loop's runs in a row, the longest first, and then beside any other part of it.
+/// Where a lap time's label may go: on the beat's horizontal stretches in view, the longest first.
 fn places_for_time(beat: &Beat, canvas: &Canvas) -> Vec<RowSpan> {
-    /// The columns of a long time, and how many runs are tried.
+    /// The width of a long lap time's label.
     const MIN_COLUMNS: i32 = 7;
+    /// How many stretches are tried.
     const MAX_RUNS: usize = 64;
     let runs = beat.cells().chunk_by(|a, b| a.y == b.y && (a.x - b.x).abs() == 1);
     let mut runs: Vec<_> =

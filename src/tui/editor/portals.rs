@@ -17,7 +17,7 @@ pub(super) fn label(stage: &Stage, index: usize) -> String {
     }
 }
 
-/// Whether an end can be put on a cell. If not, says why.
+/// Whether a portal's end can be put on a cell. If not, it warns the user.
 pub(super) fn fits(stage: &mut Stage, cell: Cell) -> bool {
     let is_floor = stage.is_floor(cell);
     if !is_floor {

@@ -14,7 +14,8 @@ use crate::tui::view::Next;
 const SMOKE: &str = "smoke";
 const KEY_NAMES: [&str; 8] = ["brass", "iron", "silver", "gold", "copper", "ruby", "jade", "oak"];
 
-/// Changes the meanings of cells as one step. Each gets a glyph that means that, new if need be.
+/// Applies `change` to the meaning of each cell, as one edit. Each cell gets a glyph with its new
+/// meaning, which is added to the legend if need be.
 fn change_meanings(
     stage: &mut Stage,
     done: &str,
@@ -38,7 +39,8 @@ fn change_meanings(
         }
         drawn.push((cell, glyph));
     }
-    // Drawing does not know the new glyphs, and would move agents and locks off them.
+    // `Edit::draw` does not know the new glyphs, and would move agents and locks off them. So its
+    // changes to the settings are replaced, except those to labels.
     let edit = Edit::draw(level, drawn).and_settings(level, |settings| {
         new.labels = std::mem::take(&mut settings.labels);
         *settings = new;
@@ -49,7 +51,7 @@ fn change_meanings(
 /// What is between a cell and its neighbour.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Barrier {
-    /// The cell can be left that way, and not entered.
+    /// The cell can be left through that side, but not entered through it.
     OneWay,
     ThinWall,
 }
@@ -60,8 +62,9 @@ impl Barrier {
         stage.level().tile(cell).bars(side) && is_wall == (self == Self::ThinWall)
     }
 
-    /// The cells that a drag means, and their side. One that ends in the next row or column means
-    /// the whole edge between the two. A longer one means a row of arrows.
+    /// The cells that a drag puts the barrier on, and on which side of them. A drag that ends in
+    /// the next row or column covers the whole edge between the two. A longer, straight drag makes
+    /// a line of one-way cells. Any other gives `None`.
     pub(super) fn span(self, from: Cell, to: Cell) -> Option<(Vec<Cell>, Side)> {
         let (dx, dy) = (to.x - from.x, to.y - from.y);
         let across = if dx > 0 { Side::Right } else { Side::Left };
@@ -77,7 +80,8 @@ impl Barrier {
         }
     }
 
-    /// Ends a drag. One that has not moved asks which side is meant.
+    /// Toggles the barrier for a finished drag. For a click with no drag, it asks which side is
+    /// meant.
     pub(super) fn draw(self, stage: &mut Stage, from: Cell, to: Cell) -> Next {
         match self.span(from, to) {
             Some((cells, side)) => self.toggle(stage, cells, side),
@@ -97,7 +101,7 @@ impl Barrier {
         Menu::new(title, items).into()
     }
 
-    /// Puts it on a side of some cells, or takes it away if they all have it.
+    /// Puts the barrier on one side of `cells`, or removes it if they all have it.
     fn toggle(self, stage: &mut Stage, mut cells: Vec<Cell>, side: Side) {
         let is_floor = |cell| stage.is_floor(cell);
         cells.retain(|&cell| is_floor(cell) && (self == Self::OneWay || is_floor(side.of(cell))));
@@ -111,7 +115,8 @@ impl Barrier {
             Self::OneWay => "Now one-way. The same again opens it.",
             Self::ThinWall => "Drew a thin wall. The same again takes it away.",
         };
-        // In a row of arrows a cell is also the neighbour of another, so each has one change of both.
+        // In a line of one-way cells, a cell is also the neighbour of another. Gather the changes
+        // to all its sides, so that its meaning changes only once.
         let mut sides = BTreeMap::<Cell, Vec<_>>::new();
         for cell in cells {
             sides.entry(cell).or_default().push((side, is_on));

@@ -9,7 +9,7 @@ use crate::tui::action::Axis;
 use crate::tui::paint::Canvas;
 use crate::tui::stage::Stage;
 
-/// What is in hand, with the cell that it was taken by.
+/// A drag with the select tool. In `Moving` and `Copying`, the cell is where the area was grabbed.
 #[derive(Clone, Copy)]
 pub(super) enum SelectionDrag {
     /// The first corner of a new selection.
@@ -22,7 +22,7 @@ pub(super) enum SelectionDrag {
 pub(super) struct Selection(Option<Area>);
 
 impl Selection {
-    /// The area, unless the level has shrunk from under it.
+    /// The selected area, unless the level has shrunk and no longer contains it.
     pub(super) fn area(&self, stage: &Stage) -> Option<Area> {
         self.0.filter(|area| stage.level().size().contains(area.last))
     }
@@ -92,6 +92,7 @@ impl Selection {
         }
     }
 
+    /// The selected area. If there is none, it tells the user to select one.
     fn needed(&self, stage: &mut Stage) -> Option<Area> {
         let area = self.area(stage);
         if area.is_none() {
@@ -101,7 +102,8 @@ impl Selection {
     }
 
     fn move_area(&mut self, stage: &mut Stage, area: Area, transform: Transform, verb: &str) {
-        // The run puts an agent on its start only when that is written anew, and a name is not.
+        // The run moves an agent only when its `at` setting changes. A start given by name does not
+        // change when the named place moves, so those agents are moved here.
         let riders = stage.sim.agents().iter().filter_map(|agent| {
             let at = agent.spec().at.clone().filter(|at| at.name().is_some())?;
             let is_inside = stage.navigator().locate(&at).is_ok_and(|cell| area.contains(cell));

@@ -114,7 +114,8 @@ impl Thing {
         Next::Stay
     }
 
-    /// Its form, with a row selected. A link has no settings, and so has a list of actions.
+    /// The menu of this thing's settings, with the row `selected`. A link has no settings, and gets
+    /// a menu of actions.
     pub(super) fn details(&self, stage: &Stage, selected: usize) -> Next {
         let item = |key, label: &str, action| {
             let thing = self.clone();
@@ -154,7 +155,8 @@ impl Thing {
         }
     }
 
-    /// Changes one setting. If that was chosen from a `row` of the form, the form then comes back.
+    /// Asks for a new value of one setting, or toggles it if it is a flag. If it was chosen from a
+    /// `row` of the form, the form reopens afterwards.
     fn ask(self, stage: &mut Stage, key: &'static str, row: Option<usize>) -> Next {
         let list = match (&self, key) {
             (Self::Agent(name), "costs") => agents::costs(stage, name, 0),
@@ -237,7 +239,7 @@ struct Setting {
     value: Option<Value>,
 }
 
-/// In a game, cells are named by their maps. An agent's places are named so already.
+/// The rows of the form for `spec`. In a game, a setting that is a cell is shown as `MAP:x,y`.
 fn settings_of<T: Fields>(spec: &T, stage: &Stage) -> Vec<Setting> {
     let setting = |field: &Field<T>| {
         let is_in_map = stage.game().is_some() && PLACES.contains(&field.key());
@@ -267,7 +269,8 @@ fn typed(value: Option<Value>) -> String {
     }
 }
 
-/// A typed value with the level's cell for each of a game's: `MAP:x,y`, or `x,y` of the map on show.
+/// Converts a game's places in a typed value to cells of the whole level. A place is `MAP:x,y`, or
+/// `x,y` in the map on show.
 fn in_level(value: &Value, stage: &Stage) -> Result<Value, String> {
     let (Some(game), Some(shown)) = (stage.game(), stage.map()) else { return Ok(value.clone()) };
     let spot = match value {

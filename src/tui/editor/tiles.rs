@@ -65,7 +65,7 @@ impl Stroke {
 fn drawn_line(geometry: Geometry, from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
     let steps = geometry.with_diagonals(Diagonals::Any).steps_between(from, to);
     let way = geometry.between(from, to);
-    // A line that runs between two cells keeps to one side of them.
+    // The tiny offset makes a line that runs exactly between two cells keep to one side of them.
     let start =
         geometry.centre(from) + Point::new(1e-6f64.copysign(way.x), 2e-6f64.copysign(way.y));
     (0..=steps).map(move |step| geometry.cell_at(start + way * (step as f64 / steps.max(1) as f64)))
@@ -123,7 +123,8 @@ pub(crate) fn put_tiles(stage: &mut Stage, tiles: &BTreeMap<Cell, Tile>, done: &
     stage.edit(edit, done)
 }
 
-/// Puts glyphs on cells as one step, but for any where a waypoint would be walled in.
+/// Puts glyphs on cells as one edit. It skips any cell where a waypoint would end up on a tile that
+/// can't be walked on.
 fn draw(stage: &mut Stage, mut cells: Vec<(Cell, char)>, done: &str) {
     let (settings, count) = (stage.settings(), cells.len());
     let taken = waypoint_cells(stage.level());
@@ -166,7 +167,8 @@ pub(super) fn paste(stage: &mut Stage, text: &str) {
     if tiles <= others.len() {
         return stage.warn("Not pasted: the text is not a grid of tiles.");
     }
-    // What a map file would take for waypoints, rooms' names or the start stands on floor.
+    // Letters, digits and `@` mark waypoints, rooms and the start in a map file, so they are pasted
+    // as floor. Any other unknown glyph is refused.
     if let Some(unknown) = others.iter().find(|&&it| !it.is_alphanumeric() && it != '@') {
         let unknown = printable(&unknown.to_string());
         return stage.warn(format!("Not pasted: `{unknown}` is not a tile of this level."));

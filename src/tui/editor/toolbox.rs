@@ -36,7 +36,8 @@ const GROUPS: [(&str, &[Action]); 3] = [
     ("Ways", &[Take(Tool::Link), Take(Tool::Waypoint), Take(Tool::Portal), Take(Tool::Key), Take(Tool::OneWay), Take(Tool::Smoke), Take(Tool::ThinWall)]),
 ];
 
-/// The tools that add to a game's settings. The others would change what its own files say.
+/// The tools that can be used in a game, since they change only its settings. The others would have
+/// to change the game's own files.
 const IN_A_GAME: [Tool; 5] = [Tool::Agent, Tool::Patrol, Tool::Goal, Tool::Waypoint, Tool::Portal];
 
 pub(super) fn is_usable(tool: Tool, stage: &Stage) -> bool {

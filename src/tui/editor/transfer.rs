@@ -44,7 +44,8 @@ impl Transform {
         }
     }
 
-    /// Where the top left corner is of something in an area that is so many cells wide and high, once it has gone.
+    /// The new top left cell of something in `area` that has its top left at `corner`, and the
+    /// width and height `extent`.
     fn corner(self, area: Area, corner: Cell, extent: (i32, i32)) -> Cell {
         let far = corner.offset(extent.0 - 1, extent.1 - 1);
         Area::between(self.cell(area, corner), self.cell(area, far)).first
@@ -192,7 +193,7 @@ fn transform_waypoint(waypoint: &mut WaypointSpec, area: Area, transform: Transf
     }
 }
 
-/// Has a swing set off the other way.
+/// Shifts a wave's phase by half a period, so that it starts in the opposite direction.
 fn mirror(phase: &mut f64) {
     *phase += if *phase < 0.5 { 0.5 } else { -0.5 };
 }
@@ -219,7 +220,8 @@ impl<'a> Draft<'a> {
         self.settings.legend.tile(self.glyph(cell)).unwrap_or(Tile::VOID)
     }
 
-    /// Gives a start to each agent in the area that the file leaves to start where it may.
+    /// Writes the present cell as the start of each agent in the area that has no start in the
+    /// file, so that it moves with the area.
     fn write_down_agents(&mut self) {
         let (sim, specs) = (&self.stage.sim, &self.stage.settings().agents);
         for agent in sim.agents().iter().filter(|it| self.area.contains(sim.cell_of(it))) {
@@ -247,7 +249,8 @@ impl<'a> Draft<'a> {
         labels
     }
 
-    /// Puts the area's tiles, locks and labels down, over whatever ones were there.
+    /// Puts the area's tiles, locks and `labels` at their transformed cells, replacing what was
+    /// there.
     fn lay_ground(&mut self, labels: &[Label], transform: Transform) {
         let area = self.area;
         let level = self.stage.level();
@@ -307,7 +310,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Has a place in the area go with it. A name that the author gave there follows by itself.
+    /// Transforms a place if it is in the area. A place that names one of the author's waypoints,
+    /// rooms or labels is left alone, since what it names moves.
     fn transform_place(&self, place: &mut Place, size: usize, transform: Transform) {
         let Some(cell) = cell_inside(self.stage, self.area, place) else { return };
         let old = self.stage.settings();
@@ -322,7 +326,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Refuses to bury a waypoint, and moves the start of an agent that would be.
+    /// Turns the draft into an edit. It fails if a waypoint would be off the floor or share a cell.
+    /// An agent's start that would be off the floor moves to floor nearby.
     fn finish(mut self) -> Result<Edit, String> {
         let level = self.stage.level();
         let mut taken = HashSet::new();

@@ -7,8 +7,9 @@ use crate::tui::dialogs::Prompt;
 use crate::tui::stage::Stage;
 use crate::tui::view::Next;
 
-/// The start of an edit to these waypoints. If any was found, all that were become the author's
-/// own, since the others would otherwise be found anew in other places.
+/// The edit that must come before changing the named waypoints. If any of them was found, it writes
+/// all found waypoints into the level, since the others would otherwise be found anew in other
+/// places. It is empty if all are the author's.
 fn adoption_for(stage: &Stage, names: &[&str]) -> Result<Edit, String> {
     if names.iter().all(|name| stage.settings().waypoint(name).is_some()) {
         return Ok(Edit::default());
@@ -16,7 +17,8 @@ fn adoption_for(stage: &Stage, names: &[&str]) -> Result<Edit, String> {
     stage.navigator().write_out_found().map_err(|error| error.to_string())
 }
 
-/// Changes the settings, after adopting what that needs.
+/// Changes the settings as one edit, after writing out the found waypoints if `names` has any. See
+/// [`adoption_for`].
 pub(super) fn edit_adopting(
     stage: &mut Stage,
     names: &[&str],
@@ -39,7 +41,8 @@ pub(super) fn spec(stage: &Stage, name: &str) -> Option<WaypointSpec> {
     stage.settings().waypoint(name).cloned().or_else(found)
 }
 
-/// The edit that gives a waypoint new settings. A new name is followed wherever the old one is used.
+/// The edit that gives a waypoint new settings. If its name changes, every reference to it is
+/// renamed too.
 pub(super) fn replacing(stage: &Stage, name: &str, new: &WaypointSpec) -> Result<Edit, String> {
     Ok(adoption_for(stage, &[name])?.and_settings(stage.level(), |settings| {
         if let Some(spec) = settings.waypoints.iter_mut().find(|spec| spec.name == name) {
@@ -63,7 +66,8 @@ fn spare_name(stage: &Stage) -> String {
     spare_names(stage).next().unwrap_or_default()
 }
 
-/// Returns the name of the author's waypoint on a cell. If there is none, adds one.
+/// Returns the name of the waypoint on a cell, to be dragged. If there is none, it adds one and
+/// returns `None`.
 pub(super) fn take_or_add(stage: &mut Stage, cell: Cell) -> Option<String> {
     if let Some(name) = stage.waypoint_at(cell) {
         return Some(name.to_owned());

@@ -14,7 +14,7 @@ const CLOSED: &str = "X";
 const MAX_GUARDS: usize = 3;
 
 pub(super) fn paint_exposure(stage: &Stage, canvas: &mut Canvas) {
-    // The past may be of another level than the one that was tested.
+    // The moment on show may be from before an edit, and so of a level that was not the one tested.
     let is_tested = |_: &&Playtest| stage.past.is_none() || stage.level() == stage.present_level();
     let Some(playtest) = stage.fairness.playtest().filter(is_tested) else { return };
     let theme = canvas.theme;
@@ -22,7 +22,8 @@ pub(super) fn paint_exposure(stage: &Stage, canvas: &mut Canvas) {
         let share = playtest.exposure_at(cell);
         if share > 0.0 {
             let tenths = char::from(b'0' + ((share * 10.0) as u8).min(9));
-            // Most watched floor is seen for a small part of the time, so that end gets more colours.
+            // Most watched floor is seen only briefly, so the square root gives low shares more of
+            // the colours.
             canvas.tint(cell, theme.heat(share.sqrt()), 0.3 + 0.3 * share, tenths);
         }
     }
@@ -65,7 +66,7 @@ pub(crate) fn verdict_colour(playtest: Option<&Playtest>, theme: Theme) -> Color
     }
 }
 
-/// The verdict, and how hard the level is.
+/// Adds the playtest's verdict to the sidebar, with its figures for how hard the level is.
 pub(crate) fn figures(stage: &Stage, panel: &mut Panel) {
     let theme = panel.theme;
     panel.heading("Playtest");

@@ -32,12 +32,13 @@ pub(super) fn paint_findings(stage: &Stage, canvas: &mut Canvas) {
     }
 }
 
-/// Whether it is a game whose maps nothing is known to join, so that little could be checked.
+/// Whether the level is a game in which no warps or joined edges were read, so that little could be
+/// checked.
 fn has_no_doors(stage: &Stage) -> bool {
     stage.game().is_some_and(|game| game.warps.is_empty() && game.edges.is_empty())
 }
 
-/// What it means that the checker has found nothing.
+/// The message for a level in which the checker has found nothing.
 pub(crate) fn without_findings(stage: &Stage) -> &'static str {
     if has_no_doors(stage) {
         "No doors were read. `bungalow check` tells if a rule would find some."

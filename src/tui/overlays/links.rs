@@ -17,8 +17,9 @@ const MAX_LINKS_DRAWN: usize = 3000;
 /// How many rooms the traffic panel lists.
 const BUSIEST_ROOMS: usize = 9;
 
-/// For the chosen agent, or else any walker: the odds of the draw that it last made, and of the one
-/// that it comes to next, in about so many rows.
+/// Adds a walker's odds to the sidebar, in about `rows` rows: those at the waypoint that it last
+/// left, and those at the one that it comes to next. The walker is the chosen agent, or else the
+/// first that has drawn a link.
 pub(crate) fn odds_panel(stage: &Stage, panel: &mut Panel, rows: usize) {
     let last_draw = |agent| Some((agent, Agent::last_draw(agent)?));
     let walker = [stage.agent()].into_iter().chain(stage.sim.agents()).find_map(last_draw);
@@ -68,7 +69,8 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
     if canvas.is_overview() {
         return;
     }
-    // The portal's own sign says where such a link leads, so it has only its weight, under that.
+    // A link through a portal gets no line, since the portal's sign says where it leads. Its weight
+    // goes under the sign.
     for link in &by_portal {
         for end in [link.from, link.to] {
             canvas.tint(cell(end), colour(link), 0.4, ' ');
@@ -90,7 +92,7 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
         let back = navigator.links(link.to).iter().find(leads_back).map(|back| back.weight);
         let has_twin = back == Some(link.weight);
         let is_shared = back.is_some() && !has_twin;
-        // The usual weight goes unsaid, and one that is the same both ways is said once.
+        // A weight of 1 gets no label, and a weight that is the same both ways gets only one.
         if link.weight != 1.0 && !(has_twin && link.from.index() > link.to.index()) {
             // Each of two links on one line has its weight on its own left.
             let left =
@@ -100,7 +102,8 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
             let beside = [left, left * -1.0]
                 .into_iter()
                 .flat_map(|side| along.map(|it| geometry.to_cells(it + side)));
-            // A link along a passage has only wall beside it, so that comes last but is not ruled out.
+            // Prefer floor for the label, but fall back on wall, since a link along a passage has
+            // nothing else beside it.
             let (clear, walled): (Vec<_>, Vec<_>) =
                 beside.partition(|it| navigator.grid().is_walkable(it.cell()));
             label_weight(canvas, &text, clear.into_iter().chain(walled));
@@ -114,7 +117,7 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
     }
 }
 
-/// Puts a weight about the first of some points that is clear.
+/// Asks for a label with a link's weight, at the first of `points` that is clear.
 fn label_weight(canvas: &mut Canvas, text: &str, points: impl IntoIterator<Item = Point>) {
     let (theme, width) = (canvas.theme, text.width() as i32);
     let about = |(column, row)| RowSpan { left: column - width / 2 - 1, row, width: width + 2 };

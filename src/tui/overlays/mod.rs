@@ -18,7 +18,7 @@ pub(super) use self::table::table;
 use super::paint::{Canvas, Panel};
 use super::stage::{Layer, Stage};
 
-/// Each overlay with its key in their list, its name, and what it shows.
+/// Each overlay with its key in the menu of overlays, its name, and what it shows.
 #[rustfmt::skip]
 pub(super) const ALL: [(Layer, char, &str, &str); 8] = [
     (Layer::Table, 't', "Table", "every room-to-room sequence, with the one in use marked"),

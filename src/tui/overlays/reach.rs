@@ -11,7 +11,7 @@ pub(super) fn prepare(stage: &mut Stage) {
     });
 }
 
-/// A large cell also shows its cost, under its glyph.
+/// Tints the cells within reach. A large cell also shows its cost, under its glyph.
 pub(super) fn paint(stage: &Stage, canvas: &mut Canvas) {
     let (Some(Some(costs)), theme) = (stage.insights.reach.get(), canvas.theme) else { return };
     for (cell, &cost) in canvas.cells().filter_map(|cell| Some((cell, costs.get(&cell)?))) {

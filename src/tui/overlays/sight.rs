@@ -29,7 +29,9 @@ pub(super) fn paint_sight(stage: &Stage, canvas: &mut Canvas) {
         return;
     }
     let markers = markers(stage, &theme);
-    // Where cones overlap, the most alarming one shows, and of those the brightest.
+    // For each cell: whether the agent is alert, the tint's strength, and the agent's index. Where
+    // cones overlap the greatest tuple wins, so an alert agent's shows first, and then the
+    // brightest.
     let mut seen: FxHashMap<Cell, (bool, f64, usize)> = FxHashMap::default();
     for &(index, agent) in &sighted {
         let view = FieldOfView::new(grid, sim.cell_of(agent), agent.vision());

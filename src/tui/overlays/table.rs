@@ -10,11 +10,13 @@ use crate::tui::action::Action;
 use crate::tui::paint::{Panel, padded};
 use crate::tui::stage::{Stage, TableRow};
 
-/// The most rooms whose table is shown whole. Of a larger one, a page of the rows from one room is.
+/// The most rooms whose table is shown whole. A larger table is shown a page at a time.
 const MAX_ROOMS: usize = 16;
+/// How many rows a page has. They all start from the same room.
 const PAGE: usize = 64;
 
-/// The rooms of the row in use, or else of the first row from the room that the chosen agent is in.
+/// The `(from, to)` rooms of the row that the chosen agent is following. If it follows none, `from`
+/// is the room that it is in, and `to` is 0.
 fn current(stage: &Stage, navigator: &Navigator) -> (usize, usize) {
     let in_use = stage.agent().journey().and_then(|journey| journey.table_entry);
     in_use.unwrap_or_else(|| (navigator.room_at(stage.agent_cell()).unwrap_or(0), 0))
@@ -41,7 +43,7 @@ fn rows(navigator: &Navigator, page: Option<(usize, usize)>) -> Vec<TableRow> {
     pairs.filter(|(from, to)| from != to).filter_map(row).collect()
 }
 
-/// Up to `most` rows of the table, with the one in use among them.
+/// Adds up to `most` rows of the table to the sidebar, with the one in use among them.
 pub(crate) fn table(stage: &Stage, panel: &mut Panel, most: usize) {
     let navigator = stage.navigator();
     let theme = panel.theme;
@@ -75,7 +77,7 @@ pub(crate) fn table(stage: &Stage, panel: &mut Panel, most: usize) {
     }
 }
 
-/// A room's name in so many columns. One that ends in a number keeps that.
+/// A room's name, cut or padded to `columns`. A number at its end is kept.
 fn short_name(name: &str, columns: usize) -> String {
     if name.width() <= columns {
         return padded(name, columns);
@@ -86,7 +88,7 @@ fn short_name(name: &str, columns: usize) -> String {
     padded(&(stem.trim_end().to_owned() + number), columns.max(number.len()))
 }
 
-/// A sequence in so many columns, with whole waypoints left out of its middle if need be.
+/// Waypoints' names joined to fit in `columns`, with whole names left out of the middle if need be.
 fn short_sequence(names: &[String], columns: usize) -> String {
     let Some((last, others)) = names.split_last() else { return String::new() };
     let with = |count: usize| {

@@ -5,8 +5,8 @@ use ratatui::layout::{Position, Rect};
 
 use super::Theme;
 
-/// With fewer rows, the map and the sidebar are a small terminal's: cells are enlarged, and the
-/// sidebar is filled, only when that is asked for.
+/// The fewest rows for which square cells are enlarged, and the sidebar shows extra panels, by
+/// default. On a smaller terminal the user has to ask for those.
 pub(crate) const ROOMY_ROWS: u16 = 26;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,6 +16,7 @@ pub(crate) enum Scale {
     /// Two columns to a cell, which looks square. Hexagons in columns take three, by two rows.
     #[default]
     Wide,
+    /// One column to a cell.
     Narrow,
     /// Two pixels to a character, one above the other, each this many cells square.
     Overview(i32),
@@ -26,7 +27,7 @@ const ELSEWHERE: (i32, i32) = (-1_000_000, -1_000_000);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Camera {
-    /// What the last frame showed.
+    /// The cells of the map that the last frame showed, including those scrolled out of view.
     bounds: Option<Area>,
     /// The rules of the board, for the shape of its cells.
     pub(crate) geometry: Geometry,
@@ -52,7 +53,7 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    /// How far it sticks out of its rectangle, to the side and upwards.
+    /// How many pixels a hexagon's points stick out of its rectangle, sideways and upwards.
     pub(super) const fn rim(self) -> (i32, i32) {
         let rim = if self.point > 0 { 1 } else { 0 };
         if self.has_flat_top { (rim, 0) } else { (0, rim) }
@@ -63,7 +64,7 @@ impl Outline {
         self.point > 1 && !(self.has(x + 1, y) && self.has(x, y + 1))
     }
 
-    /// Whether it has a pixel, counted from its rectangle's top left.
+    /// Whether a pixel, counted from the rectangle's top left, is inside the outline.
     pub(super) fn has(self, x: i32, y: i32) -> bool {
         let (x, y, (width, height)) = (x + self.rim().0, y + self.rim().1, self.size);
         let (along, across, side, length) =
@@ -127,7 +128,8 @@ impl Scale {
         }
     }
 
-    /// Whether cells of some shape can be drawn so. Those that share rows of characters need pixels.
+    /// Whether cells of this shape can be drawn at this scale. A scale at which two cells share a
+    /// row of characters needs half-character pixels.
     const fn suits(self, cells: Cells, has_pixels: bool) -> bool {
         match self {
             // Hexagons are shifted by half their side.
@@ -138,7 +140,7 @@ impl Scale {
         }
     }
 
-    /// The largest that shows the whole level, or else square cells that scroll.
+    /// The default scale: the largest that shows the whole level, or else `Wide`, with scrolling.
     fn usual(size: Size, cells: Cells, area: Rect, has_pixels: bool) -> Self {
         let large: &[_] = match (cells.is_hex(), area.height >= ROOMY_ROWS) {
             (true, _) => &[8, 6, 4],
@@ -180,7 +182,8 @@ impl Camera {
         self.scale_in(area, size, theme).extent(size, self.geometry.cells()).0
     }
 
-    /// Takes an area, and scrolls as little as keeps `focus` well inside it.
+    /// Sets the camera up for a frame that shows `bounds` in `area`. It picks the scale, and
+    /// scrolls as little as keeps `focus` well inside the area.
     pub(crate) fn frame(&mut self, area: Rect, bounds: Area, focus: Option<Point>, theme: &Theme) {
         let size = bounds.size();
         let is_another_map = self.bounds.replace(bounds).is_some_and(|it| it.first != bounds.first);
@@ -223,7 +226,8 @@ impl Camera {
         self.zoom = Some(next.unwrap_or(smallest));
     }
 
-    /// One that shows all of any level: at its usual scale if it fits, and else in the overview.
+    /// A camera that shows all of any level: at the default scale if that fits, and otherwise in
+    /// the overview.
     pub(crate) fn whole() -> Self {
         Self { shows_whole: true, ..Self::default() }
     }
@@ -240,7 +244,8 @@ impl Camera {
         self.bounds().first
     }
 
-    /// A point of the plane counted from the corner, with each row and each column 1 from the next.
+    /// Converts a point of the plane to rows and columns of cells, counted from the top left of the
+    /// map on show.
     pub(super) fn local(&self, point: Point) -> Point {
         let apart = |x, y| self.geometry.between(Cell::default(), Cell::new(x, y)) * 0.5;
         let rows = Point::new(apart(2, 0).x, apart(0, 2).y);
@@ -257,8 +262,9 @@ impl Camera {
         (cell.y - self.corner().y) / side % 2 == 0
     }
 
-    /// A point's column and row from those of the corner. Where a cell has several, there
-    /// are steps between cells, and a cell's own point is in its middle.
+    /// A point's screen column and row, counted from the map's top left. Where a cell covers
+    /// several characters, its own point is in their middle, and points between cells fall on the
+    /// characters between.
     fn offset(&self, point: Point) -> (i32, i32) {
         let cell = point.cell().offset(-self.corner().x, -self.corner().y);
         let cells = self.geometry.cells();
@@ -327,6 +333,7 @@ impl Camera {
         Outline { size: self.scale.pitch(cells), point, has_flat_top: cells.has_shifted_columns() }
     }
 
+    /// A column and row as a position on the screen, if they are inside the map's area.
     pub(crate) fn clip(&self, (column, row): (i32, i32)) -> Option<Position> {
         let position = Position::new(column.try_into().ok()?, row.try_into().ok()?);
         self.area.contains(position).then_some(position)
@@ -369,7 +376,8 @@ impl Camera {
     }
 }
 
-/// The origin along one axis: centred if all fits, and else with a margin about the focus.
+/// The new scroll origin along one axis, for a map of `extent` characters in a view of `room`. A
+/// map that fits is centred. Any other scrolls to keep `focus` in the middle third.
 fn scrolled(origin: i32, room: i32, extent: i32, focus: Option<i32>) -> i32 {
     if extent <= room {
         return (room - extent) / 2;

@@ -22,7 +22,7 @@ pub(crate) struct Canvas<'a> {
     pub(crate) theme: Theme,
     /// What is on each character of the buffer.
     drawn: Vec<Drawn>,
-    /// The labels that wait for all else to be drawn.
+    /// The labels that [`place_labels`](Self::place_labels) will draw once all else is drawn.
     labels: Vec<Label>,
 }
 
@@ -34,12 +34,13 @@ struct Part {
     y: i32,
     /// Which halves are the cell's. Hexagons and cells of an odd side share a row with a neighbour.
     halves: [bool; 2],
-    /// Whether it is where the cell's glyph goes.
+    /// Whether this character is the one that the cell's glyph goes on.
     is_middle: bool,
 }
 
 impl Part {
-    /// An amount for each half that is the cell's, and none for a neighbour's.
+    /// `amount` for each half of the character that belongs to the cell, and 0 for a half that is a
+    /// neighbour's.
     fn own(self, amount: f64) -> [f64; 2] {
         self.halves.map(|is_own| if is_own { amount } else { 0.0 })
     }
@@ -102,7 +103,8 @@ impl<'a> Canvas<'a> {
         self.camera.clip(spot).map(|position| self.buffer.index_of(position.x, position.y))
     }
 
-    /// What is outside the map's area counts as taken.
+    /// What has been drawn on a character. Outside the map's area it is a `Mark`, so that nothing
+    /// is placed there.
     fn drawn_at(&self, spot: (i32, i32)) -> Drawn {
         self.index(spot).map_or(Drawn::Mark, |index| self.drawn[index])
     }
@@ -129,8 +131,9 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Covers a cell with two glyphs, or the first of them where it has one column. In a large cell
-    /// they are repeated, but one that is followed by a space is not.
+    /// Fills a cell with a pair of glyphs, or with the first if the cell has one column. A large
+    /// cell repeats the pair, unless the second is a space: then the first is drawn once, in the
+    /// middle.
     pub(crate) fn fill(&mut self, cell: Cell, glyphs: &str, ink: Color, paper: Color) {
         let mut letters = glyphs.chars();
         let pair = [(); 2].map(|()| letters.next().unwrap_or(' '));
@@ -176,7 +179,8 @@ impl<'a> Canvas<'a> {
         });
     }
 
-    /// Tints each point of the plane in a cell by an amount of its own, as finely as the scale allows.
+    /// Tints a cell by `amount` of each point of the plane in it: pixel by pixel in a detailed
+    /// cell, and otherwise by the amount at its centre.
     pub(crate) fn light(&mut self, cell: Cell, colour: Color, amount: impl Fn(Point) -> f64) {
         let centre = self.camera.geometry.centre(cell);
         if !self.is_detailed() {
@@ -242,7 +246,8 @@ impl<'a> Canvas<'a> {
         self.write(self.camera.project(point), text, style);
     }
 
-    /// Writes from a column and row, and fades a background that it could not be read on.
+    /// Writes from a column and row, and fades the background wherever the text would have too
+    /// little contrast.
     pub(crate) fn write_legibly(&mut self, (left, row): (i32, i32), text: &str, style: Style) {
         self.write((left, row), text, style);
         let (Some(ink), None) = (style.fg, style.bg) else { return };
@@ -284,7 +289,8 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Asks for a place for a label. Those that ask first get the best.
+    /// Queues a label for [`place_labels`](Self::place_labels). Earlier labels get the better
+    /// places.
     pub(crate) fn label(&mut self, label: Label) {
         self.labels.push(label);
     }
@@ -347,7 +353,8 @@ impl<'a> Canvas<'a> {
         (geometry.to_plane(to) - geometry.to_plane(from)).angle().rem_euclid(180.0)
     }
 
-    /// A line through large cells. One that has a glyph is thick, or in ASCII is made of that.
+    /// Draws a line through large cells, in Braille dots. With a `glyph` it is thick, and in ASCII
+    /// it is made of that glyph.
     fn trace(&mut self, from: Point, to: Point, glyph: Option<char>, colour: Color) {
         let Scale::Large(side) = self.camera.scale() else { return };
         if self.theme.is_ascii {
@@ -384,8 +391,8 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Points of the plane along a leg, so many to a cell, unless it is wholly to one side of the view or has an
-    /// end in another map.
+    /// Points of the plane along a leg, `density` to a cell. There are none if the leg is wholly to
+    /// one side of the view, or has an end in another map.
     fn steps(&self, from: Point, to: Point, density: i32) -> impl Iterator<Item = Point> + use<> {
         let a = self.camera.project(from);
         let b = self.camera.project(to);

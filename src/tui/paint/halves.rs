@@ -8,18 +8,18 @@ use super::mix;
 /// The glyph whose foreground is the upper pixel, and its background the lower.
 pub(super) const SPLIT: &str = "▀";
 
-/// The colours of the two halves. Behind a glyph they are one.
+/// The colours of a character's upper and lower halves. Behind a glyph, both are its background.
 fn of(character: &Character) -> [Color; 2] {
     [if character.symbol() == SPLIT { character.fg } else { character.bg }, character.bg]
 }
 
-/// Makes it two pixels, in place of any glyph.
+/// Turns a character into two pixels, replacing any glyph.
 fn set(character: &mut Character, [upper, lower]: [Color; 2]) {
     character.reset();
     character.set_symbol(if upper == lower { " " } else { SPLIT }).set_fg(upper).set_bg(lower);
 }
 
-/// Gives some of its halves new colours, in place of any glyph.
+/// Gives new colours to the halves that `which` selects, replacing any glyph.
 pub(super) fn paint(character: &mut Character, which: [bool; 2], colours: [Color; 2]) {
     let old = of(character);
     set(character, [0, 1].map(|half| if which[half] { colours[half] } else { old[half] }));
@@ -35,7 +35,7 @@ pub(super) fn tint(character: &mut Character, colour: Color, [upper, lower]: [f6
     }
 }
 
-/// Gives it one background, so that a glyph can go on it.
+/// Blends a character's two pixels into one background, so that a glyph can go on it.
 pub(super) fn join(character: &mut Character) {
     let [upper, lower] = of(character);
     if upper != lower {

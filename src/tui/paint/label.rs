@@ -2,7 +2,8 @@
 
 use ratatui::text::Line;
 
-/// What has been drawn on a character, in order of how much it would be missed.
+/// What has been drawn on a character, from the least important to the most. A label may cover only
+/// the less important.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Drawn {
     Ground,
@@ -20,11 +21,13 @@ pub(crate) struct RowSpan {
 
 #[derive(Default)]
 pub(crate) struct Label {
-    /// Ways to put it, each with the places for it, and both in order of preference.
+    /// Alternative texts for the label, each with the spans where it may go. Both lists are in
+    /// order of preference.
     pub(crate) forms: Vec<(Line<'static>, Vec<RowSpan>)>,
-    /// Whether it may break a line, rather than move.
+    /// Whether the label may be drawn over a line or a path.
     pub(crate) covers_lines: bool,
-    /// The sign that it names, and where that is. If the sign has been covered, it gives way.
+    /// The sign that the label names, with its column and row. If something has covered the sign,
+    /// the label is not drawn.
     pub(crate) sign: Option<(&'static str, (i32, i32))>,
 }
 
@@ -37,7 +40,8 @@ impl Label {
         let most = if self.covers_lines { Drawn::Line } else { Drawn::Ground };
         self.forms.iter().find_map(|(line, spans)| {
             let width = line.width() as i32;
-            // Beside a sign that is not its own, it would read as one word with that.
+            // A label with no sign of its own keeps a column away from other marks, or they would
+            // read as one word.
             let is_apart = |left, row| {
                 self.sign.is_some()
                     || [left - 1, left + width].iter().all(|&x| drawn_at((x, row)) < Drawn::Mark)

@@ -13,7 +13,8 @@ use crate::tui::keys;
 /// A frame as it is being drawn.
 pub(crate) struct Surface {
     pub(crate) buffer: Buffer,
-    /// What a click does where. Drawing makes this, so the two can't disagree.
+    /// The action for a click on each area. It is filled in while drawing, so it always matches
+    /// what is shown.
     pub(crate) buttons: Vec<(Rect, Action)>,
     pub(crate) theme: Theme,
 }
@@ -39,14 +40,15 @@ impl Surface {
     }
 }
 
+/// The sidebar's content, which is built row by row and then drawn with scrolling.
 pub(crate) struct Panel {
     pub(crate) theme: Theme,
     /// The view whose keys it shows.
     context: Context,
     pub(crate) area: Rect,
-    /// How many rows a view may fill with what it was not asked for.
+    /// Up to how many rows a view may fill the panel with optional extras.
     pub(crate) allowance: usize,
-    /// Each has one part, or two that share its width.
+    /// Each row has one part, or two that share its width.
     rows: Vec<Vec<(Line<'static>, Option<Action>)>>,
 }
 
@@ -55,7 +57,7 @@ impl Panel {
         Self { theme, context, area, allowance: 0, rows: Vec::new() }
     }
 
-    /// How many more rows a view may fill unasked. On a small screen, none.
+    /// How many more rows a view may fill with optional extras. On a small screen, none.
     pub(crate) const fn spare_rows(&self) -> usize {
         self.allowance.saturating_sub(self.count())
     }
@@ -113,6 +115,7 @@ impl Panel {
         Line::from(vec![Span::styled(name, style), Span::raw(gap + value)])
     }
 
+    /// Adds a row with a dim name at the left and its value at the right.
     pub(crate) fn figure(&mut self, name: &str, value: &str) {
         self.row(self.pair(name, value, self.theme.dim));
     }
@@ -149,12 +152,12 @@ impl Panel {
         vec![key, Span::styled(name.to_owned(), style)].into()
     }
 
-    /// An action with its key. It is lit while it `is_on`.
+    /// Adds a button with an action's key and name. The name is highlighted while `is_on`.
     pub(crate) fn switch(&mut self, action: Action, name: &str, is_on: bool) {
         self.button(self.with_key(action, name, is_on), action);
     }
 
-    /// An action with its key.
+    /// Adds a button with an action's key and name.
     pub(crate) fn action(&mut self, action: Action, name: &str) {
         self.switch(action, name, false);
     }
@@ -173,7 +176,8 @@ impl Panel {
         }
     }
 
-    /// Draws it scrolled by some rows, or by as many as it can be, and returns by how many.
+    /// Draws the panel scrolled by `scroll` rows, or as far as it can go, and returns how far that
+    /// is.
     pub(crate) fn draw(self, scroll: usize, surface: &mut Surface) -> usize {
         let furthest = self.count().saturating_sub(self.height());
         let (scroll, area) = (scroll.min(furthest), self.area);

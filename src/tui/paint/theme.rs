@@ -24,7 +24,7 @@ pub(crate) struct Theme {
     pub(crate) green: Color,
     pub(crate) red: Color,
     pub(crate) violet: Color,
-    /// Hunters, which keep clear of the red of alarm and of the blue of sky and water.
+    /// The colours of hunters. They avoid the red of alarm, and the blue of sky and water.
     guards: [Color; 6],
     /// Whether backgrounds can't be shown, so that marks must stand in for tints.
     pub(crate) lacks_backgrounds: bool,
@@ -155,6 +155,7 @@ enum Colours {
     None,
 }
 
+/// How to draw for this terminal: its depth of colour, its character set and its background.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Look {
     colours: Colours,
@@ -168,6 +169,8 @@ impl Look {
         Self { ascii, light: light || look.light, ..look }
     }
 
+    /// Detects the look from environment variables. `variable` gives each one's value, or an empty
+    /// string.
     pub(crate) fn of(variable: impl Fn(&str) -> String) -> Self {
         let term = variable("TERM");
         let colours = match variable("COLORTERM").as_str() {

@@ -11,22 +11,23 @@ use crate::tui::markers::{Marker, markers};
 use crate::tui::paint::{Canvas, mix};
 use crate::tui::stage::{Stage, TRAIL_LENGTH, body_of};
 
-/// More points than this are not drawn.
+/// A route is cut off after this many points.
 const MAX_ROUTE_POINTS: usize = 20_000;
 
-/// What a route does besides walking.
+/// A portal or a key that a route takes.
 #[derive(Clone, Copy)]
 pub(crate) enum Milestone {
     Portal(Cell, Cell),
     Key(Cell, Keys),
 }
 
-/// A route's points, each with whether it is come to through a portal.
+/// A route's points, each with whether it is reached through a portal.
 #[derive(Default)]
 pub(crate) struct RouteLine(Vec<(Point, bool)>);
 
 impl RouteLine {
-    /// From its points, and the index of each that is left through a portal.
+    /// Makes a line from a route's points. `portals` has the sorted indices of the points that are
+    /// left through a portal.
     pub(crate) fn new(points: impl Iterator<Item = impl Into<Point>>, portals: &[usize]) -> Self {
         let follows_portal = |at: usize| at > 0 && portals.binary_search(&(at - 1)).is_ok();
         let points = points.map(Into::into).zip((0..MAX_ROUTE_POINTS).map(follows_portal));
@@ -45,12 +46,13 @@ impl RouteLine {
         }
     }
 
-    /// The cells where it comes out of portals.
+    /// The cells where the route comes out of portals.
     pub(crate) fn landings(&self) -> impl Iterator<Item = Cell> {
         self.0.iter().filter(|&&(_, is_by_portal)| is_by_portal).map(|(point, _)| point.cell())
     }
 
-    /// In order, for an agent that sets off with some keys.
+    /// The portals and new keys along the route, in order, for an agent that starts with the keys
+    /// `held`.
     pub(crate) fn milestones(&self, stage: &Stage, mut held: Keys) -> Vec<Milestone> {
         let legend = &stage.settings().legend;
         let mut milestones = Vec::new();
@@ -70,7 +72,7 @@ impl RouteLine {
         milestones
     }
 
-    /// The cells of its milestones.
+    /// The cells of the route's [milestones](Self::milestones), whose signs are to be highlighted.
     pub(crate) fn signs_used(&self, stage: &Stage, held: Keys) -> Vec<Cell> {
         let cells = |milestone| match milestone {
             Milestone::Portal(from, to) => [from, to],
@@ -117,7 +119,8 @@ pub(crate) fn route(stage: &Stage, way: &RouteLine, canvas: &mut Canvas) {
     }
 }
 
-/// Shades what can be reached, when that has been asked for to explain what can not.
+/// Shades the cells that can be reached, if a view has requested them to explain an unreachable
+/// goal.
 pub(crate) fn reachable(stage: &Stage, canvas: &mut Canvas) {
     let (Some(reach), theme) = (stage.insights.reachable.get(), canvas.theme) else { return };
     for cell in canvas.cells().filter(|&cell| reach.contains(cell)) {
@@ -166,7 +169,8 @@ pub(crate) fn agents(stage: &Stage, canvas: &mut Canvas) {
     }
 }
 
-/// An agent among large cells: its letter on a counter, which moves a column at a time.
+/// Draws an agent among large cells, as its letter on a token like a board game's. It moves a
+/// column at a time.
 fn token(canvas: &mut Canvas, position: Point, marker: Marker, is_chosen: bool) {
     let (theme, (column, row)) = (canvas.theme, canvas.camera.project(position));
     let Marker { letter, colour, sign, .. } = marker;
@@ -185,7 +189,8 @@ fn token(canvas: &mut Canvas, position: Point, marker: Marker, is_chosen: bool) 
     canvas.write((column + 1 + i32::from(is_counter), row), sign, Style::new().fg(colour).bold());
 }
 
-/// Light on the floor, which is `strength` at a point and has gone a little over a cell from it.
+/// Draws a glow on the floor, which has `strength` at `centre` and fades out a little over a cell
+/// away.
 fn glow(stage: &Stage, canvas: &mut Canvas, centre: Point, colour: Color, strength: f64) {
     let about = Area::from(centre.cell()).grown(1).cells();
     let centre = stage.geometry().to_plane(centre);
@@ -194,7 +199,7 @@ fn glow(stage: &Stage, canvas: &mut Canvas, centre: Point, colour: Color, streng
     }
 }
 
-/// Sets off a place that the chosen agent is bound for.
+/// Highlights the chosen agent's goal or one of its via places.
 fn beacon(stage: &Stage, canvas: &mut Canvas, cell: Cell) {
     if canvas.is_detailed() {
         glow(stage, canvas, cell.into(), canvas.theme.amber, 0.5);

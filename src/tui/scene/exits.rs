@@ -10,7 +10,7 @@ use crate::tui::stage::{Exit, Leads, Stage};
 
 /// The most columns of a name on the map.
 const MAX_NAME_COLUMNS: usize = 22;
-/// The characters of the screen that there must be for each place in view, for their names to be written.
+/// Places' names are written only if the view has this many characters for each place in it.
 const SCREEN_AREA_PER_NAME: usize = 300;
 /// Exits to one map that are no further apart than this have one label: a wide gate, or a whole edge.
 const MAX_GROUP_GAP: i32 = 2;
@@ -47,7 +47,7 @@ pub(super) fn exits(stage: &Stage, canvas: &mut Canvas, ends: &[Cell], lit: Colo
         let colour =
             if group.iter().any(|it| is_taken(it)) { lit } else { exit_sign(exit, &theme).1 };
         let name = clipped(&exit.destination, MAX_NAME_COLUMNS).fg(colour);
-        // A short way is named as a whole, and a long edge at its middle.
+        // A short group is labelled as a whole, and a long edge at its middle.
         let whole = Area { first: shown[0].area.first, last: shown[shown.len() - 1].area.last };
         let is_short =
             whole.first.x <= whole.last.x && whole.first.y <= whole.last.y && shown.len() <= 4;
@@ -55,7 +55,7 @@ pub(super) fn exits(stage: &Stage, canvas: &mut Canvas, ends: &[Cell], lit: Colo
     }
 }
 
-/// The exits in groups, each of which is one way out to the player.
+/// Groups neighbouring exits that lead to the same map, which a player sees as one way out.
 fn groups(exits: &[Exit]) -> Vec<Vec<&Exit>> {
     let mut groups: Vec<Vec<&Exit>> = Vec::new();
     for exit in exits {
@@ -98,7 +98,8 @@ fn draw(exit: &Exit, sign: &str, colour: Color, canvas: &mut Canvas) {
     canvas.text(middle, sign, Style::new().fg(ink).bold());
 }
 
-/// Marks each named place of the map on show. Where there are many, only their keys are written out.
+/// Marks each named place of the map on show. Where there are many, their names are left out and
+/// only their numbers are written.
 pub(super) fn places(stage: &Stage, canvas: &mut Canvas, shows_numbers: bool) {
     let theme = canvas.theme;
     let in_view =
@@ -145,7 +146,7 @@ fn label(stage: &Stage, canvas: &mut Canvas, area: Area, words: Vec<Span<'static
         stage.bounds().contains(cell).then(|| (is_scenery(cell), stage.is_floor(cell)))
     });
     let exact = sides.map(|(_, left, row)| RowSpan { left, row, width });
-    // At the rim of the screen it has to slide along.
+    // Near the edge of the screen, the label may have to slide sideways to fit.
     let slack = width / 2;
     let (left, width) = (middle - slack, width + 2 * slack);
     let loose = [top.row - 1, bottom.row + 1].map(|row| RowSpan { left, row, width });

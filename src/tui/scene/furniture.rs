@@ -6,7 +6,7 @@ use ratatui::style::Color;
 
 use crate::tui::paint::{Theme, mix};
 
-/// How far a piece is followed from a cell, each way.
+/// How many cells are searched in each direction to find a piece's extent.
 const MAX_PIECE_REACH: i32 = 8;
 
 const BLACK: Color = Color::Rgb(0, 0, 0);
@@ -21,7 +21,8 @@ const CLAY: Color = Color::Rgb(0xb8, 0x60, 0x48);
 const QUILT: Color = Color::Rgb(0x64, 0x6c, 0xbc);
 const BOOKS: [Color; 5] = [PLUSH, QUILT, OAK, LEAF, STONE];
 
-/// A cell, as a part of the run of like cells that it is in.
+/// A cell, with its position in the piece of furniture, or other run of like cells, that it belongs
+/// to.
 pub(super) struct Piece<'a> {
     pub(super) tile: Tile,
     pub(super) name: &'a str,
@@ -43,7 +44,7 @@ impl Insets {
         self.0.into_iter().min().unwrap_or(0)
     }
 
-    /// Whether it is cut off when the corners are rounded by so many pixels.
+    /// Whether the pixel is cut off when the piece's corners are rounded by `cut` pixels.
     fn is_corner(self, cut: i32) -> bool {
         let [left, top, right, bottom] = self.0;
         left.min(right) + top.min(bottom) < cut
@@ -72,7 +73,7 @@ fn darker(colour: Color, amount: f64) -> Color {
     mix(colour, BLACK, amount)
 }
 
-/// A number from 0 to 1 that is always the same for a place.
+/// Noise for textures: a hash of a pixel's position, from 0 to 1. The constants only mix the bits.
 fn noise(x: i32, y: i32) -> f64 {
     let mixed =
         (x.wrapping_mul(7919) ^ y.wrapping_mul(104_729)).cast_unsigned().wrapping_mul(0x9e37_79b1);
@@ -80,7 +81,8 @@ fn noise(x: i32, y: i32) -> f64 {
 }
 
 impl<'a> Piece<'a> {
-    /// `name_at` gives the name that a cell is drawn by.
+    /// The piece at `cell`, for cells of `side` pixels. `name_at` gives the name that a cell is
+    /// drawn by.
     pub(super) fn at(
         level: &Level,
         cell: Cell,

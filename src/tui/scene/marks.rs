@@ -18,7 +18,7 @@ struct NameSpans {
     floor: Vec<RowSpan>,
     /// Over smoke, water and the like, as well as floor.
     inside: Vec<RowSpan>,
-    /// On the wall above it.
+    /// On the wall above the room.
     wall: Vec<RowSpan>,
 }
 
@@ -83,7 +83,8 @@ pub(super) fn room_labels(stage: &Stage, canvas: &mut Canvas, shows_numbers: boo
     }
 }
 
-/// A diamond and a name, so that waypoint 2 never looks like the key of room 2.
+/// Draws each waypoint for which `is_shown` holds, as a diamond and a name. The diamond keeps
+/// waypoint 2 from looking like the number of room 2.
 pub(crate) fn waypoints(stage: &Stage, canvas: &mut Canvas, is_shown: &dyn Fn(&Waypoint) -> bool) {
     let Some(navigator) = stage.graph().filter(|_| !canvas.is_overview()) else { return };
     let theme = canvas.theme;

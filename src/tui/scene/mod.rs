@@ -26,20 +26,21 @@ pub(super) enum Emphasis {
     Rooms,
     /// Every waypoint, those that were found and that nothing uses included.
     Waypoints,
-    /// Links and their weights, for which the rooms' keys make way.
+    /// Links and their weights. The rooms' numbers are left out to make space.
     Links,
-    /// A game, in which waypoints would only distract.
+    /// An agent is being played, and waypoints would only distract.
     Play,
 }
 
 impl Emphasis {
-    /// The one for a run that is only watched or played.
+    /// The emphasis for a run that is watched or played, and not edited.
     pub(super) fn usual(stage: &Stage) -> Self {
         if stage.agent().mode() == Mode::Player { Self::Play } else { Self::Rooms }
     }
 }
 
-/// The picture of a run, over the tiles. `extra` draws between the route and the waypoints.
+/// Draws a run over the tiles: overlays, the route, signs, waypoints and agents. `extra` draws
+/// after the route, and before the signs and waypoints.
 pub(super) fn paint_run(
     stage: &Stage,
     canvas: &mut Canvas,

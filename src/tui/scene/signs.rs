@@ -10,18 +10,20 @@ use ratatui::text::Span;
 use crate::tui::paint::{Canvas, Theme};
 use crate::tui::stage::Stage;
 
-/// Two characters. Where a cell has one column, only the letter shows.
+/// The two characters that mark a portal, a key or a door that needs one. Where a cell has one
+/// column, only the letter shows.
 #[derive(Clone, Copy)]
 pub(crate) struct Sign {
     symbol: char,
     letter: char,
     colour: Color,
-    /// Whether it is a way in, whose letter is on a block of colour.
+    /// Whether the sign marks a way in: a portal's entrance, or a cell that needs a key. Its letter
+    /// is then on a block of colour.
     is_entrance: bool,
 }
 
 impl Sign {
-    /// The first of some keys, as it lies on the floor.
+    /// The sign for the first of `keys`, as it lies on the floor.
     pub(super) fn key(stage: &Stage, keys: Keys, theme: &Theme) -> Option<Self> {
         let number = keys.numbers().next()?;
         let colour = [theme.amber, theme.green, theme.red, theme.blue][number % 4];
@@ -29,7 +31,7 @@ impl Sign {
         Some(Self { symbol: '♀', letter, colour, is_entrance: false })
     }
 
-    /// The end of a portal that is on a cell.
+    /// The sign for the end of the portal `index` that is on `cell`.
     pub(crate) fn portal(stage: &Stage, index: usize, cell: Cell, theme: &Theme) -> Self {
         let portal = stage.grid().portals()[index];
         let is_entrance = !portal.is_one_way() || portal.ends().0 == cell;

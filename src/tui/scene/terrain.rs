@@ -115,7 +115,8 @@ fn shade_of(geometry: Geometry, cell: Cell) -> f64 {
     (2.0 * if geometry.cells().has_shifted_columns() { centre.y } else { centre.x }).rem_euclid(3.0)
 }
 
-/// A large cell. What can be walked on keeps its glyphs, which say how.
+/// Paints a large cell pixel by pixel. Floor and doors keep their glyphs on top, since those show
+/// what the tile does.
 fn picture(stage: &Stage, canvas: &mut Canvas, cell: Cell, (glyphs, ink, paper): Appearance) {
     let (level, theme) = (stage.level(), canvas.theme);
     let name_at = |it| floor_name(stage, it).unwrap_or_default();
@@ -147,7 +148,8 @@ fn room_tinted(stage: &Stage, cell: Cell, paper: Color, theme: &Theme) -> Color 
     room.map_or(paper, |room| mix(paper, theme.nth(room), ROOM_TINT))
 }
 
-/// A waypoint that is drawn in the middle of a rug is shown on that rug.
+/// The name of the tile to draw on a cell. A waypoint's cell has no name of its own, so it takes
+/// the one that its left and right neighbours share. That way it leaves no hole in a rug.
 fn floor_name(stage: &Stage, cell: Cell) -> Option<&str> {
     let level = stage.level();
     level.tile_name(cell).or_else(|| {
@@ -159,7 +161,8 @@ fn floor_name(stage: &Stage, cell: Cell) -> Option<&str> {
     })
 }
 
-/// Each pixel is as light as the share of its cells that block.
+/// Draws the overview, in which a pixel stands for `side` by `side` cells. The more of them block,
+/// the nearer its colour is to the wall's.
 fn overview(stage: &Stage, canvas: &mut Canvas, side: i32) {
     let (grid, theme) = (stage.grid(), canvas.theme);
     let (bounds, camera) = (stage.bounds(), canvas.camera);

@@ -19,37 +19,44 @@ const MAX_UNKNOWN_GLYPHS: usize = 1000;
 const NEW_WIDTH: usize = 27;
 const NEW_HEIGHT: usize = 19;
 
+/// The open map's file, and how the level in memory relates to it.
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub(crate) struct Document {
     pub(crate) origin: Origin,
-    /// How it is read, with the answers about unknown glyphs.
+    /// The flags that the file is read with, including the user's answers about unknown glyphs.
     pub(super) flags: ReadFlags,
-    /// The text that edits are made in. Saving keeps it, so undoing everything gives it back.
+    /// The text that saving patches the level into. Saving leaves it as it is, so undoing every
+    /// edit and saving again restores the original file.
     pub(super) source: Source,
     notes: Vec<String>,
     /// The level as it was last read or saved.
     pub(super) saved: Arc<Level>,
     /// The file as it was last read or saved. A new map has none.
     pub(super) on_disk: Option<Vec<u8>>,
-    /// The hash of the text that the edits were made to. Saving asks first if the file has another.
+    /// The hash of the text that the edits were made to. Saving asks first if the file on disk has
+    /// a different hash.
     pub(super) base_text: Option<u64>,
-    /// Whether recovered edits may be of another of the file's grids, so that they must not go into it.
+    /// Whether recovered edits may belong to another of the file's grids. If so, they must not be
+    /// saved into this file.
     pub(super) may_be_other_grid: bool,
     pub(super) is_edited: bool,
-    /// Whether changes are work to be kept. A door that is locked while only watching is not.
+    /// Whether changes to the level count as unsaved edits. It is false until the user edits on
+    /// purpose, so that locking a door while only watching does not count.
     pub(crate) tracks_edits: bool,
     /// Why the file, as it is now, can't be used.
     pub(crate) broken: Option<ReadError>,
     /// Whether the file has changed under unsaved edits, until the user has been asked.
     pub(crate) has_conflict: bool,
-    /// The glyphs that are taken for what they most likely are, until the user has said.
+    /// The glyphs that the file does not define. Each has a guessed meaning until the user confirms
+    /// it.
     pub(crate) unknown: Vec<UnknownGlyph>,
-    /// What marks the walls, if the file does not say. The likeliest answer stands in until it is asked.
+    /// The question of which layer or value marks the walls, if the file does not say. The
+    /// likeliest answer is used until the user has been asked.
     pub(crate) wall_question: Option<Problem>,
     pub(super) watcher: Watcher,
-    /// How often the files of another tool that it lies over have changed, and whether they have
-    /// since they were last read.
+    /// How many times an imported level's files, or its choice of walls, have changed.
     pub(super) changes: u32,
+    /// Whether an imported level has to be read again, because of such a change.
     pub(super) is_stale: bool,
     pub(crate) state_folder: PathBuf,
     pub(super) backup: Backup,
@@ -107,7 +114,8 @@ impl Document {
         Ok((document, navigator))
     }
 
-    /// Has its own file watched, with those that it refers to, and the folders where a game's new map would appear.
+    /// Watches the map's own file, the files that it refers to, and the folders where a game's new
+    /// map would appear.
     fn watch_files(&mut self) {
         let Some(own) = self.origin.path() else { return };
         let maps = self.saved.whole_game().into_iter().flat_map(|game| &game.maps);
@@ -117,7 +125,7 @@ impl Document {
         self.watcher.watch(others.chain([own.to_owned()]));
     }
 
-    /// What the reader decided, as sentences.
+    /// The reader's notes, as sentences.
     pub(crate) fn notes(&self) -> Vec<String> {
         self.notes.iter().map(|note| sentence(note)).collect()
     }
@@ -134,7 +142,7 @@ impl Document {
         Recoveries::of(&self.origin, &self.state_folder)
     }
 
-    /// What the edits were made to.
+    /// The text and the flags that the edits were made to, as a recovery file stores them.
     pub(crate) fn base(&self) -> EditBase {
         EditBase {
             text: self.base_text,
@@ -143,7 +151,8 @@ impl Document {
     }
 
     pub(super) fn has_several_grids(&self) -> bool {
-        // Only a file with one grid takes no notice of which is asked for.
+        // Ask for a grid that can't exist. Only a file with a single grid ignores `level`, and
+        // still opens.
         self.reread(&ReadFlags { level: Some(String::new()), ..self.flags.clone() }).is_err()
     }
 
@@ -161,7 +170,7 @@ impl Document {
         }
     }
 
-    /// Takes a new reading as the saved state, and returns its level.
+    /// Makes a freshly read file the saved state, and returns its level.
     pub(super) fn accept(&mut self, opened: Opened) -> &Level {
         self.saved = Arc::new(opened.navigator.level().clone());
         (self.source, self.notes) = (opened.source, opened.notes);
@@ -201,8 +210,9 @@ pub(crate) fn blank_level(size: Size) -> Option<Level> {
     Level::new(plan, Settings::default()).ok()
 }
 
-/// Reads a map with each unknown glyph as what it most likely is, and with the likeliest walls if
-/// those are in question. `flags` then say so.
+/// Reads a map, guessing the meaning of each unknown glyph and, if need be, what marks the walls.
+/// It adds the guesses to `flags`, and also returns the glyphs and any question about walls, to ask
+/// the user.
 fn read_provisionally(
     origin: &Origin,
     bytes: &[u8],
@@ -242,12 +252,13 @@ fn read_provisionally(
     }
 }
 
-/// What the files give now, and what that means for the run.
+/// The result of reading an imported level's files again.
 pub(super) struct Reread {
     pub(super) opened: Opened,
-    /// Whether they give another level than they did.
+    /// Whether the level differs from the one that was last read or saved.
     pub(super) is_new: bool,
-    /// The run on that level, with any unsaved edits laid over it. There is none if those no longer fit.
+    /// A fork of the run on the new level, with any unsaved edits applied again. `None` if those
+    /// edits no longer fit.
     pub(super) run: Option<Result<Fork, LevelError>>,
 }
 
@@ -271,7 +282,8 @@ pub(super) fn read_settings(
     origin.read_as(text, &ReadOptions::default().path(path))
 }
 
-/// A level with another's record of the same files, which may name them by other paths.
+/// `level` with `other`'s record of the game's files, if both are games with the same plan. The two
+/// records may name the same files by different paths.
 pub(super) fn with_files_of(other: &Level, mut level: Level) -> Level {
     if level.game().is_some() && other.game().is_some() && level.plan() == other.plan() {
         let edit = Edit::settings(&level, |it| it.game.clone_from(&other.settings().game));
@@ -280,13 +292,15 @@ pub(super) fn with_files_of(other: &Level, mut level: Level) -> Level {
     level
 }
 
-/// The settings of a level, where they would usually be saved.
+/// The text of the settings file for an imported level, and its default path. `None` if the level
+/// is not imported, or settings can't express its edits.
 pub(super) fn settings_of(source: &Source, level: &Level) -> Option<(Vec<u8>, PathBuf)> {
     let path = source.settings_path()?;
     Some((source.settings(level, &path).ok()?, path))
 }
 
-/// The work of reading a document's files again, and of taking them into a fork of its run.
+/// Returns a job for another thread, which reads a document's files again and applies the new level
+/// to a fork of its run.
 pub(super) fn rereading(
     document: &Document,
     mut fork: Fork,
@@ -297,7 +311,8 @@ pub(super) fn rereading(
     let known = document.on_disk.clone().unwrap_or_default();
     let edited_source = document.is_edited.then(|| document.source.clone());
     move || {
-        // An editor may have the file away for a moment, and is seen when it puts it back.
+        // An editor may remove the file for a moment while saving. The watcher notices when it is
+        // back.
         let bytes = origin.bytes().unwrap_or_else(|_| known.clone());
         let has_same_text = bytes == known;
         let opened = origin.read(bytes, &flags.options())?;
@@ -326,7 +341,7 @@ pub(super) fn rereading(
 pub(super) struct History {
     pub(super) undo: Vec<Edit>,
     pub(super) redo: Vec<Edit>,
-    /// The places in `undo` of the steps that took in a change to the file.
+    /// The indices in `undo` of the steps that reloaded the file.
     reloads: Vec<usize>,
     /// The steps that come before `undo`, the oldest first. None of these is empty.
     earlier: Vec<EarlierSteps>,
@@ -358,8 +373,9 @@ impl History {
         !self.can_undo() && self.redo.is_empty()
     }
 
-    /// Sets the steps aside, as a level and its source give way to a new reading. If the settings
-    /// themselves have been changed from outside, that is a step too.
+    /// Moves the undo steps to `earlier` and drops the redo steps, before `source` and `level` are
+    /// replaced by a new reading. If the settings file was changed from outside, an empty edit is
+    /// added as the step for that.
     pub(super) fn set_aside(&mut self, source: &Source, level: &Level, has_new_settings: bool) {
         if has_new_settings && !self.is_empty() {
             self.undo.push(Edit::default());
@@ -375,8 +391,9 @@ impl History {
         !self.undo.is_empty() || !self.earlier.is_empty()
     }
 
-    /// The edit that undoes the last step on a level, and whether that step came from outside.
-    /// A step that no longer fits the game's files is dropped, and gives none.
+    /// Removes the last step. Returns the edit that undoes it on `level`, and whether the step was
+    /// a change to the file from outside. `None` if there is no step, or it no longer fits the
+    /// game's files.
     pub(super) fn pop(&mut self, source: &Source, level: &Level) -> Option<(Edit, bool)> {
         if let Some(edit) = self.undo.pop() {
             return Some((edit, self.reloads.contains(&self.undo.len())));

@@ -46,8 +46,9 @@ impl Stage {
         self.say(format!("Not changed: {GAMES_OWN}."));
     }
 
-    /// Adds a step to the history. A pinned route or an agent's place that it would
-    /// break is given up or turned into a cell, and the message says so.
+    /// Applies an edit as one step of the history. If it would break a pinned route, the route is
+    /// removed. If it would remove a name that an agent refers to, the agent gets the cell. The
+    /// message says so.
     pub(super) fn push_edit(&mut self, mut edit: Edit) -> Result<(), LevelError> {
         let named = room_names(self.settings());
         let mut remarks = Vec::new();
@@ -142,14 +143,16 @@ impl Stage {
         self.sim.agents().iter().filter(|agent| has_cone(agent.spec())).count()
     }
 
-    /// Makes an edit in the present, with no step of the history.
+    /// Leaves the past and applies an edit, without adding a step to the history. Returns the edit
+    /// that undoes it.
     pub(super) fn apply(&mut self, edit: Edit) -> Result<Edit, LevelError> {
         self.leave_past();
         self.finish_planning();
         self.change_level(|stage| stage.timeline.apply(&mut stage.sim, edit))
     }
 
-    /// Changes the level in some way, and has all that depends on it follow.
+    /// Runs `change`, which alters the level, and then updates all that depends on the level: the
+    /// chosen agent, the cursor, the survey and the document.
     pub(super) fn change_level<T>(
         &mut self,
         change: impl FnOnce(&mut Self) -> Result<T, LevelError>,
@@ -213,7 +216,8 @@ fn pin_found_names(new: &mut Settings, before: &Navigator) -> BTreeSet<(String, 
     places(new).filter_map(pin).collect()
 }
 
-/// Mends a setting that an edit leaves dangling, by the level as it was before, and says how.
+/// Repairs the setting that `fault` is about, and returns a sentence that says how. `before` has
+/// the level from before the edit, in which a removed name can still be looked up.
 fn mend(settings: &mut Settings, fault: &Fault, before: &Navigator) -> Option<&'static str> {
     match fault.setting.as_slice() {
         [table, from, to, ..] if table == "routes" => {

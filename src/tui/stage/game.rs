@@ -19,7 +19,8 @@ impl Stage {
         self.level().whole_game()
     }
 
-    /// Whether the level is another tool's, and so is shown by its own places and not by found rooms.
+    /// Whether the level was imported from another tool, and so is shown with that tool's named
+    /// places and not with found rooms.
     pub(crate) fn has_places(&self) -> bool {
         self.level().game().is_some()
     }
@@ -65,8 +66,9 @@ impl Stage {
         waypoints.iter().filter(|it| !is_door(it) && taken.insert(it.at)).collect()
     }
 
-    /// The settings' rooms, if they list any. Otherwise the places of a small game, from its start
-    /// on, or those of a large one's map and of the maps next to it.
+    /// The places that the keys 1 to 9 lead to. They are the settings' rooms, if there are any.
+    /// Otherwise they are all the places if there are at most nine, with the starting map's first,
+    /// or else those of the map on show and of the maps that it leads to.
     fn numbered_places(
         &self,
         all: &[&WaypointSpec],
@@ -109,7 +111,8 @@ impl Stage {
         self.shown.exits.iter().find(|exit| exit.steps_from(cell) == 0)
     }
 
-    /// Where an agent is to go for a cell that was pointed at: through a door, and not onto it.
+    /// The goal for a click on `cell`: where the door there leads, or `cell` itself if there is no
+    /// such door.
     pub(crate) fn through_door(&self, cell: Cell) -> Cell {
         let door = self.exit_at(cell).filter(|exit| exit.edge.is_none());
         door.and_then(Exit::landing).unwrap_or(cell)

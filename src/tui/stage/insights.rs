@@ -20,7 +20,8 @@ use super::timeline::Rewound;
 /// How long a frame waits for a new job, so that a quick one never flickers.
 pub(crate) const BRIEF_WAIT: Duration = Duration::from_millis(15);
 
-/// The result of any job. With one type for all, the code of threads and channels is made only once.
+/// The result of any job. It is type-erased so that the code for threads and channels is compiled
+/// once, and not for each type.
 type AnyResult = Box<dyn Any + Send>;
 
 fn spawn(work: Box<dyn FnOnce() -> AnyResult + Send>) -> Receiver<AnyResult> {
@@ -45,7 +46,9 @@ impl<T: Send + 'static> Job<T> {
     }
 }
 
-/// A value that follows from the level and a key. A slow one comes in a later frame.
+/// A value that is computed on another thread from the level and a key. Each frame asks for it with
+/// [`want`](Self::want), and [`get`](Self::get) gives it once it is ready. Each field pairs the key
+/// with the navigator's revision.
 pub(crate) struct Derived<K, T> {
     wanted: Option<(u64, K)>,
     known: Option<((u64, K), T)>,
@@ -59,7 +62,8 @@ impl<K, T> Default for Derived<K, T> {
 }
 
 impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Derived<K, T> {
-    /// Sees to it that the value for this key is known, or on its way. One job runs at a time.
+    /// Requests the value for `key`. It starts a job and waits briefly for it, unless the value is
+    /// known or a job is still running.
     pub(crate) fn want(&mut self, navigator: &Navigator, key: K, work: fn(&Navigator, K) -> T) {
         self.want_within(BRIEF_WAIT, navigator, key.clone(), || {
             let navigator = navigator.clone();
@@ -67,8 +71,8 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Derived<K, T> {
         });
     }
 
-    /// Wants a value, and waits only so long for it. `make` is called only if a job has to start,
-    /// and gives work that takes along what it needs.
+    /// Like [`want`](Self::want), but waits at most `timeout`. `make` is called only if a job has
+    /// to start, and returns the job's closure, so the job's data is cloned only then.
     pub(crate) fn want_within<W: FnOnce() -> T + Send + 'static>(
         &mut self,
         timeout: Duration,
@@ -96,7 +100,7 @@ impl<K: Clone + PartialEq + Send + 'static, T: Send + 'static> Derived<K, T> {
         (Some(key) == self.wanted.as_ref()).then_some(value)
     }
 
-    /// Gives up the value last wanted, once it is known.
+    /// Removes and returns the value last wanted, once it is known.
     pub(crate) fn take(&mut self) -> Option<T> {
         self.get()?;
         self.known.take().map(|(_, value)| value)
@@ -142,7 +146,8 @@ pub(crate) struct TableRow {
 
 /// All that an agent can get to.
 pub(crate) enum Reachable {
-    /// Where there are no keys to fetch. It is far smaller on a large level.
+    /// For a level without keys. On a large level, a distance field is far smaller than a map of
+    /// costs.
     Field(Box<DistanceField>),
     Cells(Costs),
 }
@@ -163,31 +168,32 @@ impl Reachable {
     }
 }
 
-/// The pathfinder for some options. An agent that has left the level is taken to move plainly.
+/// The pathfinder for `options`. If they can't be resolved, as when their agent has been removed,
+/// it is a plain one for the level's grid.
 pub(crate) fn finder_for(navigator: &Navigator, options: &RouteOptions) -> Pathfinder {
     navigator.pathfinder_for(options).unwrap_or_else(|_| Pathfinder::new(navigator.grid().clone()))
 }
 
-/// Each frame asks anew for those that it needs.
+/// The [`Derived`] values that the views share. Each frame requests anew the ones that it needs.
 #[derive(Default)]
 pub(crate) struct Insights {
-    /// Whether the last frame lacked any.
+    /// Whether the last frame wanted a value that was not ready.
     pub(crate) is_any_pending: bool,
-    /// How many waypoints or links there are, by whether the level is a game. Finding them in a
-    /// clone finds them for the navigator too.
+    /// Finds the rooms and waypoints, and the links too if the key says that the level is a game.
+    /// The count that it gives is unused: the job's clone shares what it finds with the navigator.
     pub(super) rooms: Derived<bool, usize>,
     pub(crate) findings: Derived<(), Vec<Finding>>,
-    /// For each expectation, why it is not met.
+    /// For each expectation, why it is not met, or `None` if it is.
     pub(crate) expectations: Derived<(), Vec<Option<Unmet>>>,
-    /// What can be expected of an agent's route to a goal.
+    /// The expectation that describes a route, keyed by the agent's index and its goal.
     pub(crate) expected_route: Derived<(usize, Option<Place>), Result<Expectation, String>>,
     /// The playtest and the rooms in reach, for a seed.
     pub(super) survey: Derived<u64, Survey>,
-    /// The run as it was at a moment, and whether that has another navigator.
+    /// The run as it was at the tick in the key.
     pub(super) rewound: Derived<u64, Result<Rewound, LevelError>>,
     /// Each patrol's name and beat.
     pub(crate) beats: Derived<(), Vec<(String, Beat)>>,
-    /// The whole table, or of a large one a page from these two rooms on.
+    /// The whole table for the key `None`, or one page of it from the row for these two rooms.
     pub(crate) table: Derived<Option<(usize, usize)>, Vec<TableRow>>,
     pub(crate) traffic: Derived<(), Option<Traffic>>,
     pub(crate) coverage: Derived<(), Coverage>,

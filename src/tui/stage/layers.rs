@@ -40,8 +40,8 @@ pub(crate) fn has_cone(spec: &AgentSpec) -> bool {
 }
 
 impl Layers {
-    /// A level with hunters starts with their sight shown, another tool's with what is wrong with it,
-    /// and one that is charged as tactics games are with the reach of a move.
+    /// The overlays that a level starts with: sight if it has hunters, findings if it was imported,
+    /// and reach if steps are paid for on entering a cell, as in tactics games.
     pub(super) fn new(sim: &Sim) -> Self {
         let mut layers = Self { switches: [Switch::Off; _], range: DEFAULT_RANGE };
         layers.set(Layer::Sight, sim.agents().iter().any(|agent| agent.spec().hunts.is_some()));

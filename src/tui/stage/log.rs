@@ -9,7 +9,8 @@ use ratatui::style::Color;
 
 use crate::tui::paint::{Theme, clipped};
 
-/// The most entries of the log, of which the oldest go first, and the most columns in one: 4 MB of plain text.
+/// The most entries that the log keeps, dropping the oldest, and the widest text of one. Together
+/// they keep a log of plain text to about 4 MB.
 const MAX_ENTRIES: usize = 30_000;
 const MAX_ENTRY_COLUMNS: usize = 80;
 
@@ -32,17 +33,17 @@ impl Tone {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct LogEntry {
-    /// The first moment at which it shows.
+    /// The first tick at which the entry has happened.
     pub(crate) tick: u64,
     pub(crate) text: String,
     pub(crate) mark: char,
     pub(crate) tone: Tone,
-    /// Of the entries that share a column of the timeline, the highest is marked.
+    /// Of the entries that share a column of the timeline, the one with the highest rank is marked.
     pub(crate) rank: u8,
 }
 
 impl LogEntry {
-    /// The wording and the mark of each kind of event that is worth an entry.
+    /// The entry for an event. `None` if the event is not worth one.
     pub(super) fn of(event: &Event, sim: &Sim) -> Option<Self> {
         let name = |agent: usize| sim.agents()[agent].name();
         let is_in_crowd = sim.agents()[event.agent].mode() == Mode::Crowd;
@@ -81,7 +82,8 @@ fn has_use_for(sim: &Sim, index: usize, key: Keys) -> bool {
 pub(crate) struct Log {
     /// In the order of time.
     pub(crate) entries: VecDeque<LogEntry>,
-    /// By an agent's name: when it was first seen, and by whom. This outlasts the entries.
+    /// For each agent's name, the tick at which it was first seen, and by whom. This is kept when
+    /// old entries are dropped.
     pub(crate) first_seen: HashMap<String, (u64, String)>,
 }
 

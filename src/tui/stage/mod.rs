@@ -49,9 +49,9 @@ use crate::store::Origin;
 
 /// How many cells of the chosen agent's trail are kept.
 pub(super) const TRAIL_LENGTH: usize = 14;
-/// How many cells the cursor dashes.
+/// How many cells the cursor moves with Shift.
 const CURSOR_DASH_CELLS: i32 = 5;
-/// The most cells of a level that is checked, playtested and prepared without being asked.
+/// A level of up to this many cells is checked, playtested and prepared without the user asking.
 pub(super) const SMALL_LEVEL_CELLS: usize = 256 * 256;
 
 /// What the camera keeps in view.
@@ -64,14 +64,16 @@ pub(super) enum Focus {
     Free,
 }
 
-/// What the view in charge needs of the stage. It says so anew for each frame.
+/// What the top view needs of the stage. It is reset for each frame, and set in the view's
+/// `prepare`.
 #[derive(Default)]
 pub(super) struct ViewNeeds {
     /// A cell to keep in view in place of the chosen agent.
     pub(super) subject: Option<Cell>,
     /// Whether found rooms and waypoints are shown, even on a level that has places of its own.
     pub(super) graph: bool,
-    /// Whether a player's fog hides things, as it must not in a tool.
+    /// Whether a player's fog hides things. It does not in the editor, the inspector and the other
+    /// views.
     pub(super) fog: bool,
 }
 
@@ -80,7 +82,8 @@ pub(super) struct ViewNeeds {
 pub(super) struct Message {
     pub(super) text: String,
     pub(super) tone: Tone,
-    /// Whether it is about another agent than the chosen one, and gives way to any other.
+    /// Whether the message is about an agent other than the chosen one, so that any new event may
+    /// replace it.
     is_about_another: bool,
 }
 
@@ -97,17 +100,21 @@ pub(super) struct PortalEnd {
 /// What is left to do once a plan has been made on another thread.
 type Continuation = Box<dyn FnOnce(&mut Stage) + Send>;
 
+/// The state that all views share. Its methods are spread over this folder's files, by topic.
 pub(super) struct Stage {
     /// The run as it is shown. All that changes it goes through the timeline.
     pub(super) sim: Sim,
     pub(super) timeline: Timeline,
-    /// The last run before this one in which anything was done, and its map.
+    /// The latest earlier run that had any input, and its map. `--record` writes it if the present
+    /// run has none.
     earlier_run: Option<(Origin, Recording)>,
-    /// While an earlier moment is shown.
+    /// The present, set aside while an earlier moment, a recording or the ghost is shown.
     pub(super) past: Option<Past>,
     pub(super) document: Document,
     history: History,
     rereading: Derived<RereadKey, Result<Reread, ReadError>>,
+    /// A command or a first tick that is being planned on another thread. The run stands still
+    /// meanwhile.
     planning: Option<Job<Continuation>>,
     /// The actions that have been put off until something is worked out, the oldest first.
     pub(super) deferred: VecDeque<Action>,
@@ -119,14 +126,15 @@ pub(super) struct Stage {
     pub(super) layers: Layers,
     pub(super) camera: Camera,
     pub(super) shown: ShownMap,
-    /// Whether the sidebar has room for more than was asked for.
+    /// Whether the sidebar is large enough to show optional extras.
     pub(super) has_roomy_sidebar: bool,
     pub(super) focus: Focus,
     /// The agent that takes orders.
     chosen: usize,
-    /// The ends of the last trip that the user gave it, which the inspector and the comparison open on.
+    /// The start and goal of the last trip that the user asked for. The inspector and the
+    /// comparison open on it.
     pub(super) last_trip: Option<(Cell, Cell)>,
-    /// Where it has been, the newest cell first.
+    /// The cells where the chosen agent has been, the newest first.
     pub(super) trail: VecDeque<Cell>,
     /// The cursor is hidden until it is first moved.
     pub(super) cursor: Option<Cell>,
@@ -207,7 +215,8 @@ impl Stage {
         self.navigator().level()
     }
 
-    /// The level to save. It differs from the one on show only while that is of the past.
+    /// The level as it is now, which is the one to save. It differs from [`level`](Self::level)
+    /// only while the past is shown.
     pub(super) fn present_level(&self) -> &Level {
         self.past.as_ref().map_or(&self.sim, |past| &past.present).navigator().level()
     }
@@ -329,7 +338,8 @@ impl Stage {
         self.fog().is_none_or(|fog| fog.remembers(cell))
     }
 
-    /// The place that an action names, or else a message that there is none.
+    /// The place that a `Room` or `GoTo` action names. If there is no such place, it warns the
+    /// user.
     pub(super) fn destination(&mut self, action: Action) -> Option<Place> {
         let index = match action {
             Action::GoTo(cell) => return Some(self.place_at(cell)),
@@ -353,7 +363,8 @@ impl Stage {
         place
     }
 
-    /// After the last caption there is none, and after that the first again.
+    /// Moves to the next caption or the one before. After the last, none is shown, and then the
+    /// first again.
     pub(super) fn turn_caption(&mut self, by: i32) {
         match self.settings().captions.len() {
             0 => self.say("This map has no captions."),
@@ -369,8 +380,7 @@ impl Stage {
         self.level().game().map_or(0, Game::portal_count)
     }
 
-    /// Each of the author's portals that has an end on a cell, with its other end and whether it
-    /// leads there.
+    /// The ends on `cell` of the author's portals, which leaves out a game's own doors and edges.
     pub(crate) fn portals_at(&self, cell: Cell) -> impl Iterator<Item = PortalEnd> {
         self.portal_ends(cell, self.first_own_portal())
     }
@@ -400,6 +410,7 @@ impl Stage {
         self.settings().portals[index].name.as_deref().unwrap_or(usual)
     }
 
+    /// Whether the level has a player with a goal, and so can be playtested.
     pub(crate) fn is_winnable(&self) -> bool {
         survey::is_winnable(self.present_level())
     }

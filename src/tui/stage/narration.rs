@@ -40,7 +40,7 @@ impl Stage {
         self.say(format!("Chosen: {}, in mode {}.", self.agent().name(), self.agent().mode()));
     }
 
-    /// Says what the chosen agent makes of its orders.
+    /// Says how the chosen agent's last order went: it is on its way, has arrived, or is stuck.
     pub(crate) fn report_orders(&mut self) {
         let agent = self.agent();
         match (agent.state(), agent.reason(), agent.goal()) {

@@ -54,7 +54,7 @@ impl Play {
         self.fog = self.fog.is_none().then(Fog::default);
     }
 
-    /// This game, carried on from an earlier moment. What the player has seen stays known.
+    /// The state for playing on from an earlier moment. What the player has explored stays known.
     pub(super) fn resumed(self) -> Self {
         let fog = self.fog.map(|fog| Fog { view: None, ..fog });
         Self { has_turns: self.has_turns, fog, ..Self::default() }
@@ -71,6 +71,8 @@ impl Play {
             || self.has_turns && self.dash.is_none() && is_between_steps && !is_arriving()
     }
 
+    /// Works out what the player sees, if it has moved or the level has changed, and marks that as
+    /// explored.
     pub(crate) fn update_fog(&mut self, sim: &Sim, player: usize) {
         let Some(fog) = &mut self.fog else { return };
         let (player, navigator) = (&sim.agents()[player], sim.navigator());
@@ -83,7 +85,7 @@ impl Play {
         }
     }
 
-    /// The next step of a run, which ends at a wall, in a door or on a portal.
+    /// The command for the next step of a dash, which ends at a wall, in a door or on a portal.
     pub(super) fn next_step(&mut self, sim: &Sim, agent: usize) -> Option<Command> {
         let player = &sim.agents()[agent];
         let (dx, dy) = self.dash.filter(|_| player.ahead().nth(1).is_none())?;

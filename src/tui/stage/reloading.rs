@@ -11,7 +11,8 @@ use super::{Document, Fairness, Focus, Stage, sentence};
 use crate::store::{OpenError, Origin, ReadFlags};
 
 impl Stage {
-    /// Whether the level is read from another tool's files that settings can name, as they can't a pipe.
+    /// Whether the level was imported from another tool's files, and a settings file could refer to
+    /// those. It is false for a pipe, which can't be read again.
     pub(crate) fn is_imported(&self) -> bool {
         let is_lasting = match &self.document.origin {
             Origin::File(path) => path.is_file() || path.is_dir() || !path.exists(),
@@ -21,9 +22,9 @@ impl Stage {
         is_lasting && self.document.source.settings_path().is_some()
     }
 
-    /// Follows the file. Returns whether there is anything new to show.
+    /// Reloads the level if its files have changed. Returns whether there is anything new to show.
     pub(crate) fn poll_file(&mut self, elapsed: Duration) -> bool {
-        // A change waits until there is a present to make it in.
+        // Edits apply only to the present, so a reload waits while the past is shown.
         if self.past.is_some() {
             return false;
         }
@@ -36,7 +37,8 @@ impl Stage {
         self.poll_import() || has_changed
     }
 
-    /// Takes in the file as it is now, unless that would drop edits.
+    /// Reloads the file. If that would drop unsaved edits, it flags a conflict for the user to
+    /// settle.
     pub(crate) fn reload(&mut self) {
         let document = &mut self.document;
         let bytes = match document.origin.bytes() {
@@ -59,7 +61,7 @@ impl Stage {
         }
     }
 
-    /// Takes in the file as it is now, as the user has asked, although there are edits.
+    /// Reloads the file over unsaved edits, once the user has agreed to that.
     pub(crate) fn load_over_edits(&mut self) {
         match self.document.origin.open(&self.document.flags.options()) {
             Ok(opened) => self.load(opened, "Reloaded. In the editor, u brings your edits back."),
@@ -76,7 +78,8 @@ impl Stage {
         self.document.broken = Some(error);
     }
 
-    /// Replaces the level by a reading of its file. Once there are edits, this can be undone too.
+    /// Replaces the level by one that was just read from its file. If there is any history, the
+    /// reload is a step that can be undone.
     fn load(&mut self, opened: Opened, done: &str) {
         let old_notes = self.document.notes();
         self.document.note_on_disk(opened.source.bytes().to_vec());
@@ -149,8 +152,8 @@ impl Stage {
         self.document.is_stale = true;
     }
 
-    /// Has the files read again on another thread, while the run stands still, and takes them in
-    /// once they are. Returns whether it has.
+    /// If an imported level is stale, reads its files again on another thread while the run stands
+    /// still. Returns true once the result has been applied.
     fn poll_import(&mut self) -> bool {
         let (document, run) = (&self.document, self.timeline.recording());
         if !document.is_stale || self.planning.is_some() {
@@ -199,8 +202,9 @@ impl Stage {
         }
     }
 
-    /// Replaces the level by a new reading in some way. If a game's maps are laid out anew by that, every
-    /// cell has another meaning, so the run starts again, and the map on show is found by its name.
+    /// Runs `replace`, which swaps in a newly read level. If a game's maps have moved within the
+    /// level, every cell has another meaning. The run then restarts, and the map on show is found
+    /// again by its name.
     pub(super) fn replace_level(
         &mut self,
         replace: impl FnOnce(&mut Self) -> Result<(), LevelError>,

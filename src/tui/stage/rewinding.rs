@@ -13,11 +13,12 @@ use bungalow::sim::{Recording, Sim};
 use super::timeline::{Past, Rewound, Timeline};
 use super::{Derived, Focus, Insights, Play, Stage};
 
-/// How long a frame may spend on getting to a moment, once it has run the least ticks.
+/// How long a frame may spend on seeking. It runs up to `MIN_SEEK_TICKS` ticks however long they
+/// take, so that a slow level still makes progress.
 const SEEK_TIME: Duration = Duration::from_millis(30);
 const MIN_SEEK_TICKS: u64 = 50;
 
-/// The level to play on with, where it has been edited since the moment on show.
+/// Which level to play on with, if it has been edited since the moment on show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum KeptLevel {
     Present,
@@ -35,7 +36,8 @@ impl Stage {
         }
     }
 
-    /// Starts to play a file, as the past of a run that has yet to begin.
+    /// Sets the present run and its timeline aside, and starts to play a recording as if it were
+    /// the past.
     pub(crate) fn play_file(&mut self, recording: Recording) -> Result<(), LevelError> {
         self.finish_planning();
         let start = recording.start()?;
@@ -49,7 +51,8 @@ impl Stage {
         Ok(())
     }
 
-    /// Plays the playtest's run among the guards as they would go, if there is one.
+    /// Plays the playtest's unseen run, the "ghost", as a recording. It does nothing if there is no
+    /// such run.
     pub(crate) fn play_ghost(&mut self) {
         let Some(&Playtest { player, .. }) = self.fairness.playtest() else { return };
         let Some((run, _)) = self.fairness.ghost() else { return };
@@ -74,7 +77,8 @@ impl Stage {
         self.trail.clear();
     }
 
-    /// What is kept by a navigator's revision means nothing for another navigator.
+    /// Drops the derived values, the cursor and the hover after the navigator has been swapped. The
+    /// values are keyed by revision, which means nothing for another navigator.
     fn forget_derived(&mut self) {
         self.insights = Insights::default();
         (self.cursor, self.hover) = (None, None);
@@ -136,7 +140,7 @@ impl Stage {
         let began = Instant::now();
         past.lookahead.take_if(|lookahead| {
             while lookahead.ticks() < self.timeline.end() && began.elapsed() < SEEK_TIME / 2 {
-                // The user is told when the show gets there.
+                // A refused input is reported later, when the playback reaches it.
                 _ = self.timeline.replay_tick(lookahead);
             }
             lookahead.ticks() == self.timeline.end()
@@ -156,7 +160,7 @@ impl Stage {
         self.past.as_ref().is_none_or(is_present)
     }
 
-    /// How many entries of the log have come to pass.
+    /// How many entries of the log have happened by the moment on show.
     pub(crate) fn entries_passed(&self) -> usize {
         let moment = if self.shows_present() { u64::MAX } else { self.sim.ticks() };
         self.timeline.log.count_until(moment)
@@ -189,7 +193,8 @@ impl Stage {
         self.play = if is_same_agent { past.play.resumed() } else { Play::new(self.agent()) };
         self.say("Playing on from here.");
         let present_level = past.present.navigator().level();
-        // Unlike equality of levels, this minds glyphs and order, as the steps of undo do.
+        // Unlike `==` on levels, this also compares glyphs and the order of settings, on which the
+        // undo steps depend.
         if self.level().plan() == present_level.plan()
             && self.settings() == present_level.settings()
         {

@@ -1,5 +1,6 @@
-//! Commands and ticks, and what is too slow for one frame: finding rooms, checking, and long plans.
-//! That is done on another thread, and an action that needs it is put off until it is there.
+//! Commands and ticks, and the work that is too slow for one frame: finding rooms, checking, and
+//! long plans. Such work runs on another thread, and an action that needs it is deferred until it
+//! is done.
 
 use std::time::{Duration, Instant};
 
@@ -14,11 +15,11 @@ use super::timeline::Timeline;
 use super::{Continuation, Focus, Layer, SMALL_LEVEL_CELLS, Stage, TRAIL_LENGTH, Tone};
 use crate::tui::action::{Action, Context};
 
-/// The most cells of a level whose rooms are found within a frame, and of one whose rooms are found
-/// on another thread just to be shown.
+/// The most cells of a level whose rooms are found within a frame, and not on another thread.
 const MAX_CELLS_FOR_ROOMS_IN_FRAME: usize = 128 * 128;
+/// The most cells of a level whose rooms are found just to be shown, before anything needs them.
 const MAX_CELLS_FOR_AUTO_ROOMS: usize = 1200 * 1200;
-/// The most keys whose orders are all tried within a frame.
+/// With more keys than this, trying the orders to fetch them in may outlast a frame.
 const MAX_KEYS_IN_FRAME: usize = 4;
 /// The most that running ticks may hold up a frame.
 const TICKING_TIME: Duration = Duration::from_millis(40);
@@ -58,7 +59,8 @@ impl Stage {
             && (!self.sim.is_still() || self.play.dash.is_some() || sways())
     }
 
-    /// Runs the ticks that are due. If they are too slow to keep up, time slows and the keys don't.
+    /// Runs the ticks that are due. If they take too long, the rest are dropped, so the simulation
+    /// slows down and input stays responsive.
     pub(crate) fn run_due_ticks(&mut self, elapsed: Duration) {
         if self.is_blocked() {
             return;
@@ -104,7 +106,8 @@ impl Stage {
         }
     }
 
-    /// The navigator, if its rooms and waypoints are to be shown, and asking for them would not hold up a frame.
+    /// The navigator, for reading rooms and waypoints. `None` if they are not to be shown, or are
+    /// not found yet and finding them would hold up a frame.
     pub(crate) fn graph(&self) -> Option<&Navigator> {
         let is_shown = !self.has_places() || self.asks_for_graph();
         (is_shown && self.are_rooms_ready()).then(|| self.navigator())
@@ -167,7 +170,8 @@ impl Stage {
     pub(crate) fn defer_if_waiting(&mut self, action: Action, context: Context) -> bool {
         let Some(why) = self.must_wait_for(action, context) else { return false };
         self.say(why);
-        // Each order counts, but a question that is asked twice is answered once.
+        // While planning, every action is queued, since each order has an effect. Otherwise a
+        // repeated action is queued only once.
         if self.planning.is_some() || !self.deferred.contains(&action) {
             self.deferred.push_back(action);
         }
@@ -205,7 +209,8 @@ impl Stage {
         }
     }
 
-    /// Has the level surveyed, and once that is done says what has changed.
+    /// Requests a survey of the level. Once it is ready, adds what has changed since the last one
+    /// to the message.
     fn want_survey(&mut self, is_small: bool) {
         let is_asked = self.deferred.contains(&Action::Ghost) || self.layers.has(Layer::Exposure);
         if !(is_small || is_asked && self.is_winnable()) {
@@ -228,13 +233,15 @@ impl Stage {
         (self.fairness.latest, self.fairness.is_current) = (Some(new), true);
     }
 
-    /// Whether a plan in some mode could outlast a frame. Plain A* can't, as a run spreads it over ticks.
+    /// Whether planning a route in `mode` could outlast a frame. A* without keys can't, since a run
+    /// spreads it over ticks.
     fn may_plan_long(&self, mode: Mode) -> bool {
         let keys = self.key_names().count();
         keys > MAX_KEYS_IN_FRAME || self.is_large() && (keys > 0 || mode != Mode::AStar)
     }
 
-    /// Gives the chosen agent a command that it plans for, and then says what came of that.
+    /// Gives the chosen agent a command that needs a route, and then calls `report`. A plan that
+    /// may be slow is made on another thread.
     pub(crate) fn order(&mut self, command: Command, report: fn(&mut Self)) {
         let mode =
             if let Command::SetMode { mode, .. } = command { mode } else { self.agent().mode() };
@@ -268,7 +275,8 @@ impl Stage {
         is_long
     }
 
-    /// Has a copy of the run changed on another thread. That then takes the run's place.
+    /// Runs `change` on a fork of the run, on another thread. When it is done, the fork replaces
+    /// the run, and `then` gets the result.
     fn plan_on_thread<T: Send + 'static>(
         &mut self,
         change: impl FnOnce(&mut Recording, &mut Sim) -> T + Send + 'static,
@@ -286,7 +294,7 @@ impl Stage {
         self.poll_planning(BRIEF_WAIT);
     }
 
-    /// Takes in the plan that is being made, if it is ready within a time.
+    /// Applies the plan from the other thread, if it is ready within `timeout`.
     pub(crate) fn poll_planning(&mut self, timeout: Duration) {
         if let Some(continuation) = self.planning.as_ref().and_then(|job| job.poll(timeout)) {
             self.planning = None;
@@ -294,7 +302,8 @@ impl Stage {
         }
     }
 
-    /// Whatever else changes the run must do this first, or the plan would undo it.
+    /// Waits for any plan from the other thread, and applies it. Call this before any other change
+    /// to the run, or the plan's fork would overwrite that change.
     pub(super) fn finish_planning(&mut self) {
         self.poll_planning(Duration::MAX);
     }

@@ -21,7 +21,7 @@ pub(crate) enum SaveError {
     NoFile,
     #[error("the recovered edits may be of another of its grids")]
     OtherGrid,
-    /// It has changed, and holds this now.
+    /// The file has changed on disk since the edits began. This is its content now.
     #[error("the file has changed on disk")]
     Changed(Vec<u8>),
     #[error("it can't be read, to see whether it has changed: {0}")]
@@ -38,7 +38,7 @@ impl Stage {
         self.is_imported().then(|| settings_of(&self.document.source, self.present_level()))?
     }
 
-    /// Where saving would put its [settings](Self::settings_file).
+    /// Where saving would put the level's [settings](Self::settings_file).
     pub(crate) fn settings_path(&self) -> Option<PathBuf> {
         self.settings_file().map(|(_, path)| path)
     }
@@ -56,6 +56,7 @@ impl Stage {
             && document.source.self_contained(self.present_level()).is_ok()
     }
 
+    /// Writes the meanings that the user gave to unknown glyphs into the map's own file.
     pub(crate) fn keep_answers(&mut self) -> Result<(), SaveError> {
         let bytes = self.document.source.self_contained(self.present_level())?;
         let plain = ReadFlags::default();
@@ -67,14 +68,15 @@ impl Stage {
         Ok(())
     }
 
-    /// Saves to the map's own file. One that has changed on disk is left alone, unless what it
-    /// holds is `may_overwrite`.
+    /// Saves to the map's own file. If the file has changed on disk, this fails with
+    /// [`SaveError::Changed`], unless its content is `may_overwrite`.
     pub(crate) fn save(&mut self, may_overwrite: Option<&[u8]>) -> Result<(), SaveError> {
         self.document.origin.path().ok_or(SaveError::NoFile)?;
         if self.document.may_be_other_grid {
             return Err(SaveError::OtherGrid);
         }
-        // A level that has been saved as a copy still tells of the files that it came from.
+        // A level that was imported and then saved as a copy still has its record of the original
+        // files, which must not be written.
         let copy = (!self.is_imported()).then(|| self.present_level().detached());
         let level = copy.as_ref().unwrap_or_else(|| self.present_level());
         self.write(self.document.source.with_level(level)?, may_overwrite)
@@ -174,7 +176,7 @@ impl Stage {
         false
     }
 
-    /// Sees to it that any unsaved edits are in the recovery file now.
+    /// Writes any unsaved edits to the recovery file now, unless it is up to date.
     pub(crate) fn back_up(&mut self) -> Result<(), SaveError> {
         if self.document.is_edited && !self.document.backup.is_current() {
             let file = self.new_recovery().inspect_err(|_| self.document.backup.waited = None)?;
@@ -206,7 +208,8 @@ impl Stage {
         Some(printable(&note))
     }
 
-    /// What other programs have left that differs from this level, the newest first.
+    /// The unsaved edits that other runs of the program left for this map, the newest first. Any
+    /// that equal the present level are skipped.
     pub(crate) fn unsaved_edits(&mut self) -> Vec<UnsavedEdits> {
         let mut unsaved = Vec::new();
         for file in self.document.recoveries().abandoned() {
@@ -224,8 +227,9 @@ impl Stage {
         unsaved
     }
 
-    /// Makes them this program's own edits, as one step of the history. The map is first read again
-    /// with the flags that they were made with, so that saving changes what it would have then.
+    /// Applies recovered edits as one step of the history, and adopts their recovery file. The map
+    /// is first read again with the flags that the edits were made with, so that saving patches the
+    /// same text.
     pub(crate) fn recover(&mut self, UnsavedEdits { file, level }: UnsavedEdits) {
         let EditBase { text, flags } = file.base.clone();
         let has_named_grid = flags.as_ref().is_some_and(|flags| flags.level.is_some());
@@ -233,7 +237,7 @@ impl Stage {
             flags.is_some_and(|flags| flags == self.document.flags || self.reopen(flags).is_ok());
         let is_same_reading = has_flags && text == self.document.base_text;
         let level = with_files_of(self.present_level(), level);
-        // Settings say for themselves which files they are over.
+        // Recovered settings name their own source files, so they can't be of the wrong grid.
         let is_of_source = level.game().is_some();
         self.document.tracks_edits = true;
         self.say("Recovered. Ctrl-S saves, and u in the editor goes back to the file.");
@@ -241,7 +245,8 @@ impl Stage {
             return self.warn(format!("Not recovered: {error}."));
         }
         let document = &mut self.document;
-        // That level says what its glyphs mean, and answering for the file's would replace it.
+        // The recovered level defines its own glyphs and walls. Answering the file's questions
+        // would read the file again and replace it.
         document.unknown.clear();
         document.wall_question = None;
         if !document.is_edited {
@@ -272,8 +277,8 @@ impl Stage {
         Ok(self.text_of(&self.document.origin, self.own_run())?.0)
     }
 
-    /// The text of a run, for its map as its file now has it, and how many ticks it lasts.
-    /// Of a run that is too large for a file, it has the beginning.
+    /// A run as the text of a recording, and how many ticks that lasts. It is written against the
+    /// map's file as last read or saved. A run that is too large for a file is cut short.
     fn text_of(&self, origin: &Origin, run: &Recording) -> Result<(String, u64), WriteError> {
         let document = &self.document;
         let opened =
@@ -319,7 +324,8 @@ impl Stage {
     }
 }
 
-/// Edits that a program left unsaved. No other program is offered them while this lives.
+/// Edits that another run of the program left unsaved. Their file stays locked while this value
+/// lives, so no other run is offered them.
 pub(crate) struct UnsavedEdits {
     pub(crate) file: Recovery,
     level: Level,

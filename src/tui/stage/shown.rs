@@ -18,7 +18,7 @@ pub(crate) struct ShownMap {
 /// A place that the game's maker has named.
 #[derive(Debug)]
 pub(crate) struct NamedPlace {
-    /// Its name, without that of its map.
+    /// The place's name, without its map's name in front.
     pub(crate) name: String,
     pub(crate) cell: Cell,
 }
@@ -65,7 +65,7 @@ impl Exit {
                 (name(map), Leads::Broken(format!("lands outside {}, at {own}", name(map))))
             }
         };
-        // One that lies outside its map is stepped onto from the rim, and is shown there.
+        // A warp that lies outside its map is entered from the map's edge, so it is shown there.
         let map = game.maps[warp.map].area();
         let area = Area::between(map.clamp(warp.area.first), map.clamp(warp.area.last));
         let name = printable(if warp.name.trim().is_empty() { "door" } else { &warp.name });
@@ -77,7 +77,7 @@ impl Exit {
         Self { name, area: from.into(), edge: Some(side), leads: Leads::To(to), destination }
     }
 
-    /// How many steps a cell is from the nearest of its own, diagonals included.
+    /// How many steps `cell` is from the nearest cell of the exit, diagonals included.
     pub(crate) fn steps_from(&self, cell: Cell) -> i32 {
         self.area.clamp(cell).steps_to(cell) as i32
     }

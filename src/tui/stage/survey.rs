@@ -1,4 +1,4 @@
-//! One look at a level: its rooms and any playtest, and how those differ from an earlier look.
+//! A survey of a level: its playtest and the rooms in reach, and how an edit has changed those.
 
 use std::collections::HashMap;
 
@@ -14,7 +14,8 @@ use super::ticks;
 /// A way to a room that grows by less than this cost is not worth a remark.
 const DETOUR: f64 = 3.0;
 
-/// A survey holds its own words, since naming a place may take finding the rooms.
+/// The playtest of one revision of a level, and what its rooms cost to reach. Its sentences are
+/// made on the survey's thread too, since naming a place may need the rooms to be found.
 pub(crate) struct Survey {
     pub(crate) playtest: Result<Playtest, PlaytestError>,
     /// The verdict in a few words.
@@ -124,12 +125,13 @@ pub(crate) fn costs_within(
     (reach.outcome() != Outcome::OverLimit).then(|| reach.cells().iter().copied().collect())
 }
 
-/// The latest survey. It outlives the insights, which are dropped at each look at the past.
+/// The latest survey, and which run the ghost makes. It is kept apart from `Insights`, which are
+/// dropped whenever the navigator is swapped for a look at the past.
 #[derive(Default)]
 pub(crate) struct Fairness {
     /// The last survey that was finished, which is shown while the next is worked out.
     pub(crate) latest: Option<Survey>,
-    /// Whether that is of the level as it is now.
+    /// Whether `latest` is of the level as it is now.
     pub(super) is_current: bool,
     /// Whether the ghost makes the fastest run, and not the safest.
     pub(crate) is_ghost_fastest: bool,

@@ -10,13 +10,14 @@ pub(crate) struct Clock {
     pub(crate) is_paused: bool,
     /// The speed, as a power of two.
     pace: i32,
-    /// The part of a step that is due.
+    /// The fraction of a step that is carried over to the next frame.
     owed: f64,
 }
 
 impl Clock {
     pub(super) const PAUSED: Self = Self { is_paused: true, pace: 0, owed: 0.0 };
-    /// Time that was spent suspended, or on something slow, is not made up for.
+    /// The most time that one frame can add, so that the clock does not race to catch up after a
+    /// suspend or a slow frame.
     const MAX_ELAPSED: Duration = Duration::from_millis(200);
     const SLOWEST: i32 = -4;
     const FASTEST: i32 = 10;
@@ -25,7 +26,8 @@ impl Clock {
         self.pace = (self.pace + by).clamp(Self::SLOWEST, Self::FASTEST);
     }
 
-    /// How many steps are due after a time, at a usual rate for each second.
+    /// How many steps are due after `elapsed`, where `rate` is the steps in a second at normal
+    /// speed.
     pub(crate) fn due(&mut self, elapsed: Duration, rate: f64) -> usize {
         if !self.is_paused {
             self.owed +=
@@ -36,7 +38,7 @@ impl Clock {
         due as usize
     }
 
-    /// What is unusual about it, if anything.
+    /// `paused`, or the speed if it is not the normal one.
     pub(crate) fn status(&self) -> Option<String> {
         match self.pace {
             _ if self.is_paused => Some("paused".to_owned()),

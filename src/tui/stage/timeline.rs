@@ -17,11 +17,12 @@ const CHECKPOINT_BYTES: usize = 32 << 20;
 /// and edits that followed the last of them.
 #[derive(Debug)]
 pub(crate) struct Timeline {
-    /// Jobs on other threads share it.
+    /// The run's inputs. It is shared with jobs on other threads, and copied on write.
     recording: Arc<Recording>,
     pub(crate) log: Log,
     checkpoints: Checkpoints,
-    /// How far the log and the checkpoints go: to the end, unless the recording is from a file.
+    /// The tick up to which the log and the checkpoints are filled in. It is the recording's end,
+    /// except while a recording from a file is first played.
     known: u64,
     /// The ticks at which the level was edited.
     edits: Vec<u64>,
@@ -38,7 +39,7 @@ impl Timeline {
         }
     }
 
-    /// For a run that is at its start.
+    /// An empty timeline, for a run that is at its start.
     pub(super) fn new(sim: &Sim, seed: u64) -> Self {
         Self::of(Recording::new(sim.navigator().level().clone(), seed))
     }
@@ -108,13 +109,14 @@ impl Timeline {
         self.known = sim.ticks();
     }
 
-    /// Whether a run that is at a moment gets to another soonest by going on.
+    /// Whether the quickest way from tick `from` to tick `to` is to keep running, and not to
+    /// restore a checkpoint.
     pub(super) fn is_on_the_way(&self, from: u64, to: u64) -> bool {
         (self.checkpoints.tick_before(to)..=to).contains(&from)
     }
 
-    /// The work of getting a copy of a run to a moment, or as near as the log goes. That gives the
-    /// copy, and whether it has another navigator.
+    /// Returns a job for another thread, which takes a copy of `sim` to `moment`, or as near as the
+    /// log goes. It restores the last checkpoint before that, and replays the ticks since.
     pub(super) fn rewinding(
         &self,
         sim: &Sim,
@@ -136,7 +138,7 @@ impl Timeline {
                 sim = run.as_ref().and_then(on_level_then).map_or_else(|| recording.start(), Ok)?;
             }
             while sim.ticks() < end {
-                // What is refused has been told of, when it was first played.
+                // A refused input was reported when it was first played.
                 _ = recording.feed(&mut sim);
                 sim.tick();
             }
@@ -184,11 +186,12 @@ pub(crate) struct Past {
     pub(super) present: Sim,
     pub(super) chosen: usize,
     pub(super) play: Play,
-    /// The present's own timeline, if it is a file's that is on show.
+    /// The present run's timeline, set aside while a recording or the ghost is shown.
     pub(super) own_timeline: Option<Timeline>,
-    /// Whether that recording is the playtest's.
+    /// Whether the recording on show is the playtest's unseen run.
     pub(crate) is_of_ghost: bool,
-    /// Runs through a file ahead of what is shown, to fill in the log.
+    /// A second copy of the run, which plays a recording ahead of what is shown, to fill in the
+    /// log.
     pub(super) lookahead: Option<Sim>,
     /// The moment to show. On a slow level it takes some frames to get there.
     pub(crate) target: u64,
@@ -214,10 +217,11 @@ impl Past {
     }
 }
 
-/// Evenly spaced moments. When they outgrow the budget, every other one goes.
+/// Saved states of the run at evenly spaced ticks. When they outgrow the budget, every other one is
+/// dropped.
 #[derive(Debug)]
 struct Checkpoints {
-    /// Each is a `Run` as JSON, whose size is known to the byte.
+    /// Each checkpoint's tick, and its `Run` as JSON, which makes its size known to the byte.
     saved: Vec<(u64, Box<[u8]>)>,
     /// The ticks from one to the next.
     spacing: u64,
@@ -261,7 +265,7 @@ impl Checkpoints {
         self.saved[..self.saved.partition_point(|saved| saved.0 <= tick)].last()
     }
 
-    /// The tick of the last one that is not after a tick, or 0.
+    /// The tick of the last checkpoint at or before `tick`, or 0 if there is none.
     fn tick_before(&self, tick: u64) -> u64 {
         self.latest(tick).map_or(0, |saved| saved.0)
     }

@@ -19,7 +19,7 @@ use crate::tui::view::{Next, View};
 
 /// The most cells to a side of the agent that is compared.
 const MAX_AGENT_SIZE: usize = 64;
-/// How many of the modes that find routes it opens on: A*, the table and the walk.
+/// How many of [`Mode::ROUTING`] are shown by default: A*, the table and the walk.
 const DEFAULT_MODE_COUNT: usize = 3;
 
 pub(super) struct Comparison {
@@ -27,7 +27,7 @@ pub(super) struct Comparison {
     holds_start: bool,
     /// Whether the modes that only steer are shown too.
     shows_all: bool,
-    /// What every mode is held to: the chosen agent's way of moving, and what the user has changed.
+    /// The options for every mode: the chosen agent's way of moving, with the user's changes.
     options: RouteOptions,
     trials: Derived<(Place, Place, RouteOptions), Vec<Trial>>,
     /// The trial that is drawn on top.

@@ -12,8 +12,9 @@ use crate::tui::scene::{self, RouteLine};
 use crate::tui::stage::{Clock, Focus, Stage};
 use crate::tui::view::{Next, View};
 
-/// Frames from one cell to the next, and in a second.
+/// How many frames an agent takes from one cell to the next.
 const FRAMES_A_STEP: usize = 8;
+/// Frames in a second, at normal speed.
 const FRAME_RATE: f64 = 50.0;
 
 pub(crate) struct CrowdPlan {

@@ -20,13 +20,15 @@ use super::dialogs;
 use super::stage::{Focus, Stage};
 use super::view::{Next, Request};
 
-/// Whether an action outdates the message. Looking about does not.
+/// Whether an action clears the message line. While watching, moving the cursor, pausing, stepping
+/// and overlays do not.
 pub(super) fn is_command(action: Action, context: Context) -> bool {
     use Action::{Dash, Move, Overlays, Pause, Range, Step};
     context != Context::Watching
         || !matches!(action, Move(..) | Dash(..) | Overlays | Range(_) | Pause | Step(_))
 }
 
+/// Carries out an action that the top view has left unhandled.
 pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
     match action {
         Action::Quit => return dialogs::quit(stage),

@@ -31,7 +31,7 @@ pub(crate) struct Rewind {
 }
 
 impl Rewind {
-    /// Opens it by an action that goes back in time.
+    /// Opens the timeline's view, and carries out `action`, which goes back in time.
     pub(super) fn open(action: Action, stage: &mut Stage) -> Next {
         if stage.timeline.end() == 0 {
             stage.say("Nothing has happened yet to go back to.");

@@ -19,7 +19,8 @@ use crate::tui::{overlays, roster};
 /// How many hunters the sidebar lists.
 const MAX_HUNTERS: usize = 50;
 
-/// Asks for what A* makes of the chosen agent's journey: its cost to set beside another mode's, or else its effort.
+/// Requests figures for the chosen agent's journey. In another mode than A*, it is A*'s cost, to
+/// compare with. In A*, it is the nodes that each method expands.
 pub(super) fn prepare(stage: &mut Stage) {
     let Some(journey) = stage.agent().journey() else { return };
     let options = stage.route_options().keys(stage.settings().legend.key_names(journey.keys));
@@ -156,7 +157,7 @@ fn journey(stage: &Stage, panel: &mut Panel) {
     }
 }
 
-/// Shortens a long list to so many of its first names and of its last.
+/// Replaces the middle of a long list by `…`, keeping the `first` and the `last` so many names.
 fn elide(names: &mut Vec<&str>, first: usize, last: usize) {
     if names.len() > first + last + 1 {
         names.splice(first..names.len() - last, ["…"]);

@@ -13,8 +13,9 @@ use crate::tui::stage::{Focus, Stage};
 pub(super) struct Trip {
     pub(super) from: Cell,
     pub(super) to: Cell,
-    /// The places that the chosen agent must go by, and whether the user has left them out.
+    /// The places that the chosen agent must go by.
     via: Vec<Cell>,
+    /// Whether the user has chosen to leave `via` out.
     is_direct: bool,
 }
 
@@ -29,7 +30,8 @@ fn likely_goal(stage: &Stage, from: Cell) -> Cell {
 }
 
 impl Trip {
-    /// The last that the user gave, or the chosen agent's own, or else one from where that stands.
+    /// The trip to open on: the last one that the user asked for, or the chosen agent's journey, or
+    /// else one from where that agent stands.
     pub(super) fn usual(stage: &Stage) -> Self {
         let (agent, here) = (stage.agent(), stage.agent_cell());
         let journey = agent.journey().filter(|journey| journey.from != journey.to);
@@ -43,7 +45,7 @@ impl Trip {
         if self.is_direct { &[] } else { &self.via }
     }
 
-    /// Changes it if that is what the action asks for, and returns whether it was.
+    /// Carries out an action that changes the trip. Returns false for any other action.
     pub(super) fn act(&mut self, action: Action, stage: &mut Stage) -> bool {
         match action {
             Action::Confirm => self.to = stage.through_door(stage.cursor_cell()),
@@ -62,7 +64,9 @@ impl Trip {
         true
     }
 
-    /// Has the mouse move the goal, or the start if it was pressed on that, which `holds_start` keeps.
+    /// Moves an end of the trip with the mouse. A press or a drag moves the goal, and a right click
+    /// the start. A drag that began on the start moves the start, which `holds_start` remembers
+    /// between calls.
     pub(super) fn point(
         &mut self,
         holds_start: &mut bool,
@@ -92,7 +96,8 @@ impl Trip {
         (self.from, self.to) = (size.clamp(self.from), size.clamp(self.to));
     }
 
-    /// The goal as a room where it is one's waypoint, so that the table is looked up as for that room.
+    /// The goal as a place. If it is on a room's waypoint it is that room, so that table mode uses
+    /// the room's row.
     pub(super) fn goal(&self, stage: &Stage) -> Place {
         let room = stage.graph().and_then(|graph| graph.rooms().get(graph.room_at(self.to)?));
         let room = room.filter(|room| room.cell == self.to);

@@ -21,7 +21,7 @@ pub(crate) struct Walls {
 }
 
 impl Walls {
-    /// The level has been read with the first of the question's choices.
+    /// Opens the question on its first choice, which the level has already been read with.
     pub(crate) fn new(question: Problem, stage: &mut Stage) -> Self {
         stage.say(sentence(question.message()) + " Each choice is shown as you pick it.");
         stage.camera = Camera::whole();

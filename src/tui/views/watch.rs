@@ -20,7 +20,7 @@ use crate::tui::view::{Next, View};
 
 /// How many agents one key adds.
 const CROWD_SIZE: usize = 100;
-/// A thrown ball's cells a second.
+/// A thrown ball's speed, in cells a second.
 const THROW_SPEED: f64 = 45.0;
 /// The degrees off the agent's facing at which a ball with no aim is thrown.
 const THROW_ASKEW: f64 = 25.0;
@@ -218,7 +218,7 @@ fn throw(stage: &mut Stage) {
     stage.command(Command::Throw { from, velocity });
 }
 
-/// Carries out an action if it is the player's, and returns whether it was.
+/// Carries out an action for playing an agent. Returns false for any other action.
 fn act_as_player(action: Action, stage: &mut Stage) -> bool {
     let (agent, is_playing) = (stage.chosen(), stage.is_playing());
     match action {

@@ -54,12 +54,14 @@ pub(crate) struct Inspector {
     query: Query,
     method: usize,
     search: Search,
-    /// How the chosen agent moves, and the grid as it meets it unless that is the level's own.
+    /// How the chosen agent moves.
     options: RouteOptions,
+    /// The pathfinder for the chosen agent and the sketch. `None` if the level's own serves.
     own_finder: Option<Pathfinder>,
-    /// What `search` is of.
+    /// What `search` was started for.
     search_key: Option<SearchKey>,
-    /// How many nodes are to have been expanded. Going back is going forwards again, less far.
+    /// How many nodes should have been expanded. To step back, the search restarts and runs to a
+    /// lower target.
     target: usize,
     clock: Clock,
     /// Whether the method's engine is being made, a slice to a frame, before it can be shown.
@@ -113,12 +115,13 @@ impl Inspector {
         self.scores.get().map(|(scores, _)| scores)
     }
 
-    /// The cheapest cost, if the path on show is dearer.
+    /// The cheapest cost of any method, if the path on show costs more.
     fn cheaper_cost(&self) -> Option<f64> {
         self.scores()?.better_than(self.search.path()?.cost())
     }
 
-    /// Draws, but never on an end. The answer is shown at once.
+    /// Adds cells to the sketch, except the start and the goal, and skips to the end of the new
+    /// search.
     fn draw(&mut self, cells: impl IntoIterator<Item = Cell>, tile: Tile, stage: &Stage) {
         for cell in cells.into_iter().filter(|&cell| !self.query.trip.ends_at(cell)) {
             self.sketch.draw(cell, tile, stage);
@@ -166,11 +169,12 @@ impl Inspector {
     fn catch_up(&mut self, stage: &Stage) {
         let finder = self.own_finder.as_ref().unwrap_or_else(|| stage.navigator().pathfinder());
         let end = self.target.min(self.search.expanded() + MAX_NODES_PER_FRAME);
-        // A slice stops short at the end of a leg.
+        // `advance` returns early at the end of each leg, so it may take several calls.
         while self.search.advance(finder, end.saturating_sub(self.search.expanded())).is_none()
             && self.search.expanded() < end
         {}
-        // The next node leaps about, so a search that plays is followed only as it nears the goal.
+        // The next node jumps about the map, so while the search plays, the camera follows it only
+        // when it is nearer to the goal.
         let goal = self.query.trip.to;
         let is_followed =
             |next: &Cell| self.clock.is_paused || next.distance(goal) < self.front.distance(goal);
@@ -275,7 +279,8 @@ impl View for Inspector {
 
     fn advance(&mut self, elapsed: Duration, stage: &mut Stage) {
         let area = stage.level().size().area() as f64;
-        // The hierarchy looks only along a few lines, so it is shown at the pace for six.
+        // The hierarchy expands nodes only along a few cuts, so its pace assumes six lines across
+        // the level.
         let nodes =
             if self.search.method() == Method::Hierarchy { 6.0 * area.sqrt() } else { area };
         let rate = (nodes / SECONDS_FOR_ALL).max(MIN_NODES_PER_SECOND);

@@ -26,7 +26,8 @@ impl NodeValue {
         ["f", "g", "h"][self as usize]
     }
 
-    /// In so many columns, with one to spare between neighbours if that can be.
+    /// The value as text for a cell that is `columns` wide. It has a decimal only in a wide cell,
+    /// and only if that leaves a column free.
     fn text(self, node: Node, columns: i32) -> String {
         let value = [node.g + node.h, node.g, node.h][self as usize];
         let fine = format!("{value:.1}");

@@ -99,7 +99,7 @@ impl Scores {
         self.0[Method::ALL.iter().position(|&it| it == method)?]
     }
 
-    /// The least cost that there is, if this one is more.
+    /// The cheapest cost that any method found, if `cost` is higher than that.
     pub(super) fn better_than(&self, cost: f64) -> Option<f64> {
         let least = self.0.iter().flatten().map(|score| score.cost).fold(f64::INFINITY, f64::min);
         (cost > least + ROUNDING).then_some(least)

@@ -14,7 +14,7 @@ use crate::tui::stage::Stage;
 #[derive(Default)]
 pub(super) struct Sketch {
     tiles: BTreeMap<Cell, Tile>,
-    /// The cells that the pathfinder has yet to hear of.
+    /// The cells that have changed since the pathfinder was last updated.
     unsynced: Vec<Cell>,
     /// Counts the changes.
     pub(super) revision: u64,
@@ -35,7 +35,8 @@ impl Sketch {
         self.tiles.get(&cell).copied()
     }
 
-    /// What a stroke that begins on a cell draws. Begun on the pen's own tile, it rubs out.
+    /// The tile that a stroke starting on `cell` draws. If the pen's tile is there already, it is
+    /// floor, so the stroke erases.
     pub(super) fn ink(&self, pen: Pen, cell: Cell, stage: &Stage) -> Tile {
         let there = self.get(cell).unwrap_or_else(|| stage.level().tile(cell));
         if there == pen.tile() { Tile::FLOOR } else { pen.tile() }
@@ -56,7 +57,7 @@ impl Sketch {
         self.revision += 1;
     }
 
-    /// Makes it part of the level, as one step of the editor's undo.
+    /// Puts the sketch into the level, as one step that the editor can undo.
     pub(super) fn keep(&mut self, stage: &mut Stage) {
         if self.tiles.is_empty() {
             return stage.say("Nothing has been drawn. w draws walls, and m mud.");
@@ -67,7 +68,8 @@ impl Sketch {
         }
     }
 
-    /// The grid as an agent meets it, with the drawing. None stands for the level's own.
+    /// A pathfinder for an agent's grid with the sketch drawn on it. `None` means that the level's
+    /// own pathfinder is to be used.
     pub(super) fn finder(
         &mut self,
         navigator: &Navigator,
@@ -90,8 +92,9 @@ impl Sketch {
         Some(Pathfinder::new(small.grid().for_size(size).with_keys(small.grid().keys())))
     }
 
-    /// Tells the pathfinder of an agent of one cell what has been drawn since, if that is all that
-    /// it takes. On a large level this is far quicker than making another.
+    /// Applies the newly drawn cells to `finder`, which must be for an agent of size 1. On a large
+    /// level this is far quicker than making a new one. Returns false, and changes nothing, if a
+    /// cell has left the sketch.
     pub(super) fn update(&mut self, finder: &mut Pathfinder) -> bool {
         let tiles = self.unsynced.iter().map(|&cell| Some((cell, self.get(cell)?)));
         let Some(tiles) = tiles.collect::<Option<Vec<_>>>() else { return false };
