@@ -53,7 +53,7 @@ pub(super) struct Args {
     #[arg(long, help_heading = PAGE)]
     idle: bool,
     /// How many ticks to play, at 50 to the second [default: the whole run, or 30 seconds]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Playtest::MOST_TICKS), help_heading = PAGE)]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Playtest::MAX_TICKS), help_heading = PAGE)]
     ticks: Option<u64>,
 }
 

@@ -23,7 +23,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Look only for a run within this many ticks, at 50 to the second [default: until the guards repeat]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Playtest::MOST_TICKS))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Playtest::MAX_TICKS))]
     ticks: Option<u64>,
     /// Write the fastest unseen run as a recording, or with --safest the safest
     #[arg(long, value_name = "FILE")]

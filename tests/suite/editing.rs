@@ -9,11 +9,23 @@ use bungalow::search::{Method, Pathfinder, Search};
 use bungalow::sim::{Agent, Command, Sim, State};
 use proptest::prelude::*;
 use proptest::sample::Index;
+use serde_json::json;
 
 use crate::support::{level, navigator, run, seeded, sim, walled};
 
 fn lock(sim: &mut Sim, x: i32, y: i32, locked: bool) {
     _ = sim.apply(Edit::lock(sim.navigator().level(), Cell::new(x, y), locked)).unwrap();
+}
+
+#[test]
+fn an_edit_that_turns_one_lock_twice_is_undone_or_refused_whole() {
+    let (mut door, locks) = (level("A+B"), json!([[[1, 0], true], [[1, 0], false]]));
+    let edit = |json| serde_json::from_value::<Edit>(json).unwrap();
+    let undo = door.apply(edit(json!({ "locks": locks }))).unwrap();
+    _ = door.apply(undo).unwrap();
+    assert_eq!(door, level("A+B"));
+    assert!(door.apply(edit(json!({ "locks": locks, "cells": [[[0, 0], "§"]] }))).is_err());
+    assert_eq!(door, level("A+B"));
 }
 
 #[test]

@@ -57,9 +57,14 @@ fn a_quarter_period_between_the_axes_makes_a_circle_and_it_is_reached() {
     let id = sim.navigator().waypoints()[0].id;
     for _ in 0..1000 {
         let has_reached = sim.tick().iter().any(|event| event.kind == EventKind::Waypoint(id));
-        assert!((sim.waypoint_position(id).distance(Point::new(20.0, 10.0)) - 5.0).abs() < 1e-6);
+        assert!(
+            (sim.waypoint_position(id).unwrap().distance(Point::new(20.0, 10.0)) - 5.0).abs()
+                < 1e-6
+        );
         if has_reached {
-            return assert!(sim.agents()[0].position().distance(sim.waypoint_position(id)) < 0.2);
+            return assert!(
+                sim.agents()[0].position().distance(sim.waypoint_position(id).unwrap()) < 0.2
+            );
         }
     }
     panic!("the waypoint was never reached");
@@ -72,7 +77,7 @@ fn a_swaying_waypoint_stays_out_of_walls() {
     let (mut least, mut most) = (3.0, 3.0);
     for _ in 0..200 {
         sim.tick();
-        let x = sim.waypoint_position(id).x;
+        let x = sim.waypoint_position(id).unwrap().x;
         (least, most) = (x.min(least), x.max(most));
     }
     // The floor runs from 0.5 to 4.5, and the sway would take it from -2 to 8.

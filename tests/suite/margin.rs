@@ -136,7 +136,7 @@ fn a_level_is_held_to_not_too_hard_and_not_too_easy() {
 pub(crate) fn holds_when_late(run: &UnseenRun, late: i64) -> bool {
     let (mut sim, mut shift) = (run.recording.start().unwrap(), late.max(0));
     let mut inputs = run.recording.inputs.iter().peekable();
-    while sim.ending().is_none() && sim.ticks() <= run.recording.ticks() + Playtest::MOST_MARGIN {
+    while sim.ending().is_none() && sim.ticks() <= run.recording.ticks() + Playtest::MAX_MARGIN {
         if let Some((due, _)) = inputs.peek().filter(|_| sim.agents()[0].ahead().next().is_none()) {
             shift = shift.min(late.max(sim.ticks() as i64 - *due as i64));
         }

@@ -93,7 +93,7 @@ fn role(ground: &Ground) -> impl Strategy<Value = Role> + use<> {
     let gait = (select(sizes), select(vec![0, 0, 1, 2]), select(vec![0.0, 0.0, 0.3]));
     let gait = gait.prop_map(|(size, costs, turn)| Gait { size, costs, turn });
     let mode = select([&[Mode::AStar, Mode::Table, Mode::Crowd], Mode::ALL].concat());
-    let hunts = prop::option::weighted(0.25, 0..MOST_AGENTS);
+    let hunts = prop::option::weighted(0.25, 0..MAX_AGENTS);
     let ground = ground.clone();
     (gait, weighted(0.2), mode, weighted(0.3), hunts, settings(), vec(any::<Index>(), 2..5))
         .prop_map(move |(gait, holds_brass, mode, is_sent, hunts, settings, places)| {
@@ -115,12 +115,12 @@ fn role(ground: &Ground) -> impl Strategy<Value = Role> + use<> {
         })
 }
 
-const MOST_AGENTS: usize = 5;
+const MAX_AGENTS: usize = 5;
 
 fn input(ground: &Ground) -> impl Strategy<Value = Input> + use<> {
     let floor = ground.floor(Gait::PLAIN);
     let (on_floor, anywhere) = (|| select(floor.clone()), || select(ground.cells()));
-    let (agent, glyph) = (|| 0..MOST_AGENTS, || select(PAINTS.chars().collect::<Vec<_>>()));
+    let (agent, glyph) = (|| 0..MAX_AGENTS, || select(PAINTS.chars().collect::<Vec<_>>()));
     let named = select(vec!["p0", "p1", "Room 1", "Room 2"]).prop_map(Place::from);
     let goal = prop_oneof![3 => on_floor().prop_map(Place::Cell), 1 => named];
     let mode = select(Mode::ALL);
@@ -170,7 +170,7 @@ pub(crate) fn mixed() -> impl Strategy<Value = Mixed> {
         (
             vec(portal(&floor), 0..3),
             vec((select(floor), habit), 0..3),
-            vec(role(&ground), 1..=MOST_AGENTS),
+            vec(role(&ground), 1..=MAX_AGENTS),
             vec((0..12usize, input(&ground)), 0..16),
         )
             .prop_map(move |(portals, mut waypoints, cast, script)| {

@@ -129,6 +129,7 @@ fn an_id_or_a_room_of_another_level_is_no_panic() {
     let (large, small) = (navigator("offices"), navigator("A.B"));
     let (id, room) = (large.waypoints().last().unwrap().id, large.rooms().last().unwrap());
     assert!(small.waypoint(id).is_none() && small.links(id).is_empty());
+    assert!(Sim::new(small.clone(), 0).waypoint_position(id).is_none());
     assert_eq!(small.entry(room, room).unwrap().waypoints, None);
     assert_eq!(bungalow::analysis::Traffic::new(&small, id).unwrap().share(id), 0.0);
 }

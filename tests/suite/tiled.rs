@@ -328,6 +328,46 @@ fn a_template_brings_its_own_tileset() {
 }
 
 #[test]
+fn an_instance_of_a_template_keeps_its_own_shape_and_classes() {
+    let folder = TempDir::new().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    write(
+        "game.tiled-project",
+        r#"{"propertyTypes":[{"name":"Body","type":"class","members":[{"name":"solid","type":"bool","value":true}]}]}"#,
+    );
+    write("box.tx", r#"<template><object width="64" height="48"/></template>"#);
+    write("disc.tx", r#"<template><object width="64" height="48"><ellipse/></object></template>"#);
+    let picture = |layer: &str, attributes: &str, inside: &str| {
+        let object = format!("<object {attributes}>{inside}</object>");
+        write("a.tmx", &tmx(&format!(r#"<objectgroup name="{layer}">{object}</objectgroup>"#)));
+        opening_file(&folder.path().join("a.tmx"), ReadOptions::default()).unwrap().picture
+    };
+    let body =
+        r#"<properties><property name="body" type="class" propertytype="Body"/></properties>"#;
+    let wedge = r#"<polygon points="0,0 16,0 16,16 0,16"/>"#;
+    for (layer, template, inside) in
+        [("Collision", "box", "<capsule/>"), ("Collision", "disc", wedge), ("Things", "box", body)]
+    {
+        let place = r#"x="-24" y="-16" width="80" height="48""#;
+        let written_out = picture(layer, place, inside);
+        let instance = picture(layer, &format!(r#"template="{template}.tx" {place}"#), inside);
+        assert_eq!(instance, written_out, "{inside}");
+    }
+}
+
+#[test]
+fn only_automappings_rules_are_left_out_of_a_folder() {
+    let folder = TempDir::new().unwrap();
+    let map = tmx(&layer(r#"name="Walls""#, "1,0,0,0, 0,0,0,0, 0,0,0,0"));
+    for name in ["town", "ruler_hall", "rule_01", "RulesCave"] {
+        fs::write(folder.path().join(format!("{name}.tmx")), &map).unwrap();
+    }
+    let navigator = formats::open(folder.path()).unwrap().navigator;
+    let names: Vec<_> = navigator.level().game().unwrap().maps.iter().map(|it| &it.name).collect();
+    assert_eq!(names, ["ruler_hall", "town"]);
+}
+
+#[test]
 fn the_limits_hold_for_the_files_that_a_map_refers_to() {
     let own = opening_file(&case("imports/template-names-itself.tmx"), ReadOptions::default());
     assert!(own.unwrap_err().contains("refers to itself"));

@@ -213,7 +213,7 @@ fn saving_patches_the_settings_and_refuses_a_change_to_the_game() {
 
     let painting = Edit::paint(navigator.level(), [navigator.locate("farm:2,2").unwrap()], '#');
     _ = navigator.apply(painting).unwrap();
-    assert!(matches!(source.with_level(navigator.level()), Err(WriteError::OnlyRead(_))));
+    assert!(matches!(source.with_level(navigator.level()), Err(WriteError::ReadOnly(_))));
 }
 
 #[test]

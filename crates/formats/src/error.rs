@@ -261,7 +261,7 @@ impl<P: Into<Problem>> From<P> for Problems {
 /// be saved faithfully.
 impl From<Problems> for WriteError {
     fn from(_: Problems) -> Self {
-        Self::Unfaithful
+        Self::RoundTripFailed
     }
 }
 
@@ -295,7 +295,7 @@ impl ReadError {
     pub(super) fn new(file: &str, Problems(problems): Problems) -> Self {
         let (mut problems, others): (Vec<_>, Vec<_>) =
             problems.into_iter().partition(|problem| problem.unknown.is_some());
-        problems.extend(others.into_iter().take(LevelError::MOST));
+        problems.extend(others.into_iter().take(LevelError::MAX_FAULTS));
         problems.sort_by_key(Problem::position);
         Self { file: printable(file), problems }
     }
@@ -350,10 +350,10 @@ impl fmt::Debug for ReadError {
 pub enum WriteError {
     /// The file is of a form that is only read, such as a matrix or an import.
     #[error("{0} can't be written back as it was; save under a new name")]
-    OnlyRead(&'static str),
+    ReadOnly(&'static str),
     /// The text would not read back as the same level.
     #[error("the text would not read back as the same level; save under a new name")]
-    Unfaithful,
+    RoundTripFailed,
     /// A recording would be past the limits of what can be read.
     #[error("the recording is over 64 MiB, or has too many edits of a large level")]
     LongRecording,

@@ -25,7 +25,8 @@ pub fn read_bytes(reader: impl Read) -> io::Result<Vec<u8>> {
 /// is not enough.
 pub(crate) fn check_parts(text: &str, marks: &[u8], what: &str) -> Result<()> {
     const MAX_PARTS: usize = 1_000_000;
-    if text.bytes().filter(|byte| marks.contains(byte)).count() <= MAX_PARTS {
+    let count = || text.bytes().filter(|byte| marks.contains(byte)).count();
+    if text.len() <= MAX_PARTS || count() <= MAX_PARTS {
         return Ok(());
     }
     let message = format!("the file has more {what} than the limit of 1,000,000");

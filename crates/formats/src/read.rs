@@ -177,7 +177,9 @@ impl Source {
         let (Some(base), Some(own), Some(usual)) =
             (&self.base, &self.options.path, self.settings_path())
         else {
-            return Err(self.read_only_kind.map_or(WriteError::Unfaithful, WriteError::OnlyRead));
+            return Err(self
+                .read_only_kind
+                .map_or(WriteError::RoundTripFailed, WriteError::ReadOnly));
         };
         let bytes = if self.read_only_kind.is_none() { &self.bytes[..] } else { &[] };
         let decoded = Decoded::new(bytes).map_err(Problems::from)?;
@@ -217,7 +219,7 @@ impl Source {
     /// If the file is of a form that is only read, or can't hold the level. Use [`to_text`] then.
     pub fn with_level(&self, level: &Level) -> Result<Vec<u8>, WriteError> {
         if let Some(what) = self.read_only_kind {
-            return Err(WriteError::OnlyRead(what));
+            return Err(WriteError::ReadOnly(what));
         }
         let decoded = Decoded::new(&self.bytes).map_err(Problems::from)?;
         let old_text = decoded.text();
@@ -231,7 +233,9 @@ impl Source {
         }
         let mut candidates = text::candidate_texts(&old_text, Some(&old), level)
             .map(|candidate| decoded.encode(&candidate));
-        candidates.find(|bytes| reads_as(bytes, &self.options, level)).ok_or(WriteError::Unfaithful)
+        candidates
+            .find(|bytes| reads_as(bytes, &self.options, level))
+            .ok_or(WriteError::RoundTripFailed)
     }
 
     /// Like [`Self::with_level`], but the result opens with no options. Meanings that were given as
@@ -251,7 +255,7 @@ impl Source {
         let decoded = Decoded::new(&bytes).map_err(Problems::from)?;
         let text = text::with_legend(&decoded.text(), &self.options);
         let bytes = text.map(|text| decoded.encode(&text));
-        bytes.filter(|bytes| reads_as(bytes, &plain, level)).ok_or(WriteError::Unfaithful)
+        bytes.filter(|bytes| reads_as(bytes, &plain, level)).ok_or(WriteError::RoundTripFailed)
     }
 }
 
@@ -268,7 +272,7 @@ pub fn to_text(level: &Level) -> Result<String, WriteError> {
         text::candidate_texts("", None, drawn)
             .find(|candidate| reads_as(candidate.as_bytes(), &ReadOptions::default(), level))
     };
-    write(level).or_else(|| write(&in_plain_glyphs(level)?)).ok_or(WriteError::Unfaithful)
+    write(level).or_else(|| write(&in_plain_glyphs(level)?)).ok_or(WriteError::RoundTripFailed)
 }
 
 /// The level redrawn in standard glyphs. The author's own could happen to spell a Markdown fence, a

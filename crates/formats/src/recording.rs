@@ -102,7 +102,7 @@ fn hash(level: &Level) -> Result<String, WriteError> {
 
 /// The text of a recording's file, to be played on `level`. If the run started on a different
 /// level, as it does after edits that were not saved, the file embeds that level. Only the first
-/// [24 hours](Recording::MOST_TICKS) are written.
+/// [24 hours](Recording::MAX_TICKS) are written.
 ///
 /// # Errors
 /// If a level in it can't be written as text, or the file would be too large to read.
@@ -118,7 +118,7 @@ pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String,
         release: Some(RELEASE.to_owned()),
         seed: recording.seed,
         level: hash(level)?,
-        ticks: recording.ticks.min(Recording::MOST_TICKS),
+        ticks: recording.ticks.min(Recording::MAX_TICKS),
         map: (!is_same).then(|| map_text(&now, base.as_ref())).transpose()?,
     };
     let mut text = json_line(&header);
@@ -288,8 +288,8 @@ impl Reader<'_> {
     }
 
     fn check_length(&self, line: &str, tick: u64) -> Result<(), Problem> {
-        if tick > Recording::MOST_TICKS {
-            let message = format!("tick {tick} is past the limit of {}", Recording::MOST_TICKS);
+        if tick > Recording::MAX_TICKS {
+            let message = format!("tick {tick} is past the limit of {}", Recording::MAX_TICKS);
             return Err(self.problem(line, &message, "a recording lasts 24 hours at most"));
         }
         Ok(())

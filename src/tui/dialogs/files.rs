@@ -69,7 +69,7 @@ fn save_then(stage: &mut Stage, may_overwrite: Option<&[u8]>, then: AfterSaving)
         Err(SaveError::NoFile) => ask_name(stage, "This map has no file of its own yet.", then),
         Err(
             error @ (SaveError::OtherGrid
-            | SaveError::Text(WriteError::OnlyRead(_) | WriteError::Unfaithful)),
+            | SaveError::Text(WriteError::ReadOnly(_) | WriteError::RoundTripFailed)),
         ) => ask_name(stage, &format!("The file is kept: {error}."), then),
         Err(SaveError::Changed(now)) => {
             // This question stands in for the one about the same change.

@@ -32,8 +32,7 @@ impl fmt::Display for LinkEnds {
 
 /// The nearest waypoint within a few cells; of equals, the author's own.
 pub(super) fn snap(stage: &Stage, cell: Cell) -> Option<&Waypoint> {
-    let distance =
-        |waypoint: &Waypoint| stage.sim.waypoint_position(waypoint.id).distance(cell.into());
+    let distance = |waypoint: &Waypoint| stage.waypoint_position(waypoint.id).distance(cell.into());
     let near =
         stage.graph()?.waypoints().iter().filter(|waypoint| distance(waypoint) <= SNAP_CELLS);
     near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
@@ -99,7 +98,7 @@ impl LinkEnds {
                 text.strip_suffix(['V', 'v']).map_or((text, false), |number| (number.trim(), true));
             let weight = if number.is_empty() { Some(1.0) } else { number.parse().ok() };
             let weight = weight
-                .filter(|weight| (0.0..=LinkLine::HEAVIEST).contains(weight))
+                .filter(|weight| (0.0..=LinkLine::MAX_WEIGHT).contains(weight))
                 .ok_or("A weight is a number, 0 or more.")?;
             let both = [(&self, Some(weight)), (&self.back(), Some(weight))];
             let (changes, ways) =

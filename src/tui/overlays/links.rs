@@ -58,9 +58,7 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
         .filter(|link| link.weight > 0.0 || link.blocked_at.is_some())
         .take(MAX_LINKS_DRAWN)
         .partition(|link| navigator.grid().portal_cost(cell(link.from), cell(link.to)).is_some());
-    let ends = |link: &Link| {
-        (stage.sim.waypoint_position(link.from), stage.sim.waypoint_position(link.to))
-    };
+    let ends = |link: &Link| (stage.waypoint_position(link.from), stage.waypoint_position(link.to));
     let colour = |link: &Link| if link.blocked_at.is_some() { theme.red } else { theme.cyan };
     for link in &links {
         let (from, to) = ends(link);

@@ -90,7 +90,7 @@ pub(crate) fn waypoints(stage: &Stage, canvas: &mut Canvas, is_shown: &dyn Fn(&W
     let theme = canvas.theme;
     let signs = super::signs::in_view(stage, canvas);
     for waypoint in navigator.waypoints().iter().rev().filter(|it| is_shown(it)) {
-        let position = stage.sim.waypoint_position(waypoint.id);
+        let position = stage.waypoint_position(waypoint.id);
         if !canvas.shows(position) || signs.contains_key(&position.cell()) {
             continue;
         }

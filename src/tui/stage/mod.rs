@@ -24,6 +24,7 @@ use bungalow::grid::{Area, Cell, Geometry, Grid, Keys, Point};
 use bungalow::level::{Game, Level, Mode, Place, Settings};
 use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::sim::{Agent, Recording, Sim};
+use bungalow::waypoints::WaypointId;
 
 pub(super) use self::document::{Document, blank_level, sentence};
 use self::document::{History, Reread, RereadKey};
@@ -189,6 +190,11 @@ impl Stage {
 
     pub(super) const fn grid(&self) -> &Grid {
         self.navigator().grid()
+    }
+
+    /// Where a waypoint of the level on show is now.
+    pub(super) fn waypoint_position(&self, id: WaypointId) -> Point {
+        self.sim.waypoint_position(id).unwrap_or_default()
     }
 
     pub(super) const fn geometry(&self) -> Geometry {

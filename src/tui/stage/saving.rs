@@ -61,7 +61,7 @@ impl Stage {
         let bytes = self.document.source.self_contained(self.present_level())?;
         let plain = ReadFlags::default();
         let opened =
-            self.document.read(bytes.clone(), &plain).map_err(|_| WriteError::Unfaithful)?;
+            self.document.read(bytes.clone(), &plain).map_err(|_| WriteError::RoundTripFailed)?;
         self.write(bytes, None)?;
         self.document.accept(opened);
         self.document.flags = plain;
@@ -120,7 +120,7 @@ impl Stage {
         let origin = Origin::File(path.clone());
         let opened = origin
             .read(bytes.clone(), &ReadFlags::default().options())
-            .map_err(|_| WriteError::Unfaithful)?;
+            .map_err(|_| WriteError::RoundTripFailed)?;
         let written = store::write(&path, &bytes, Existing::Refuse)?;
         (self.document.origin, self.document.flags) = (origin, ReadFlags::default());
         self.document.may_be_other_grid = false;
@@ -293,7 +293,7 @@ impl Stage {
                     run.ticks = run.inputs[half].0;
                     run.inputs.truncate(half);
                 }
-                text => return Ok((text?, run.ticks.min(Recording::MOST_TICKS))),
+                text => return Ok((text?, run.ticks.min(Recording::MAX_TICKS))),
             }
         }
     }

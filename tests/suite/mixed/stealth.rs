@@ -266,7 +266,7 @@ proptest! {
         let playtest = Playtest::new(&level, 0, None).unwrap();
         prop_assert!(playtest.blind_share == 0.0 || playtest.verdict == Verdict::Unseen);
         if playtest.verdict == Verdict::Watched {
-            let longer = (3 * playtest.ticks_searched).min(Playtest::MOST_TICKS);
+            let longer = (3 * playtest.ticks_searched).min(Playtest::MAX_TICKS);
             prop_assert_eq!(Playtest::new(&level, 0, Some(longer)).unwrap().ticks, None);
         }
         let codes: Vec<_> = analysis::check(&level).iter().map(|it| it.code).collect();

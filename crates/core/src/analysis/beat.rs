@@ -34,7 +34,7 @@ impl Beat {
     /// The beat of each of the level's agents. `None` if that takes more than 20,000,000 cells,
     /// searched or listed.
     pub fn of_all(navigator: &Navigator) -> Option<Vec<Self>> {
-        let mut work = MOST_WORK;
+        let mut work = MAX_WORK;
         let beat = |agent| {
             navigator.with_router(|router| {
                 let mut walker = BeatWalker::new(router, agent, work);
@@ -69,7 +69,7 @@ impl Beat {
 }
 
 /// The most cells that are searched or listed for the beats of all agents.
-const MOST_WORK: usize = 20_000_000;
+const MAX_WORK: usize = 20_000_000;
 /// The work that is charged for each cell of a lap. It has to be kept and drawn, so it counts for
 /// more than a searched cell.
 const WORK_PER_LAP_CELL: usize = 10;

@@ -42,18 +42,18 @@ impl Trap {
 const TINY: f64 = 1e-300;
 
 /// The queue of states to eliminate is rebuilt once it has this many entries for each state.
-const MOST_QUEUED_PER_STATE: usize = 8;
+const MAX_QUEUED_PER_STATE: usize = 8;
 
 /// How many transitions elimination may add to the rows: before iteration is tried, and then after
 /// that has failed.
-const MOST_FILL_IN: [usize; 2] = [2_000_000, 30_000_000];
+const MAX_FILL_IN: [usize; 2] = [2_000_000, 30_000_000];
 
 /// The traps that a run from `start` can end up in. `None` if the chain is too tangled to be
 /// worked out in about a gigabyte.
 pub(super) fn long_run(rows: Vec<Row>, start: usize) -> Option<Vec<Trap>> {
     match balanced(&rows, start) {
         Some(shares) => Some(vec![Trap { chance: 1.0, shares }.with_shares_of_logs()]),
-        None => long_run_within(rows, start, MOST_FILL_IN),
+        None => long_run_within(rows, start, MAX_FILL_IN),
     }
 }
 
@@ -172,7 +172,7 @@ fn eliminate(rows: &mut [Row], source: usize, most: usize, taken: &mut Vec<(usiz
         }
         taken.push((state, arrivals));
         // A state is queued again whenever its row changes, so by now most entries are stale.
-        if queue.len() > MOST_QUEUED_PER_STATE * source {
+        if queue.len() > MAX_QUEUED_PER_STATE * source {
             queue = by_length(rows);
         }
     }
@@ -201,7 +201,7 @@ fn merged(
 }
 
 /// How long a chain is iterated, with a look after each round at whether it has settled.
-const MOST_ROUNDS: usize = 16;
+const MAX_ROUNDS: usize = 16;
 const STEPS_PER_ROUND: usize = 16;
 /// The chance of staying put, which lets a periodic chain settle too.
 const STAY: f64 = 0.2;
@@ -222,7 +222,7 @@ fn iterate(rows: &[Row], source: usize) -> Option<Row> {
     for &state in &states {
         shares[state][1] = 1.0 / states.len() as f64;
     }
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         for _ in 0..STEPS_PER_ROUND {
             shares = step(rows, &leaving, &shares);
         }

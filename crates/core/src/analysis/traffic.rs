@@ -137,9 +137,9 @@ struct Walks {
 }
 
 impl Walks {
-    const MOST_KEY_SETS: usize = 64;
+    const MAX_KEY_SETS: usize = 64;
     /// The most cells and links to go over once there is a second set of keys.
-    const MOST_WORK: usize = 1 << 22;
+    const MAX_WORK: usize = 1 << 22;
 
     /// `None` if there are too many sets of keys.
     fn new(navigator: &Navigator, from: WaypointId, own: Profile) -> Option<Self> {
@@ -169,7 +169,7 @@ impl Walks {
             walks.rows[state].sort_unstable_by_key(|&(to, _)| to);
             work += links.len();
             let sets = walks.profiles.len();
-            if sets > Self::MOST_KEY_SETS || sets > 1 && work > Self::MOST_WORK {
+            if sets > Self::MAX_KEY_SETS || sets > 1 && work > Self::MAX_WORK {
                 return None;
             }
             walks.rows.resize(sets * count, Row::new());

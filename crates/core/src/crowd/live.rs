@@ -32,8 +32,8 @@ pub(super) enum Task {
 /// keeping their plans would take longer.
 pub(super) fn guide_for(agents: usize) -> Option<Guide> {
     const STATES_PER_STEP: usize = 30_000;
-    const MOST_AGENTS: usize = 2_000;
-    (agents <= MOST_AGENTS).then(|| Guide::new(STATES_PER_STEP))
+    const MAX_AGENTS: usize = 2_000;
+    (agents <= MAX_AGENTS).then(|| Guide::new(STATES_PER_STEP))
 }
 
 /// Agents that move together, numbered from 0 as they were given.

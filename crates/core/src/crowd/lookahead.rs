@@ -19,7 +19,7 @@ const FURTHER_MEETING: usize = 4;
 const LEAVING_GOAL: usize = 4;
 /// The most steps that a single step counts as losing, however long the way round after a one-way
 /// step.
-const MOST_LOST: usize = 256;
+const MAX_LOST: usize = 256;
 
 fn cost_of(meetings: u8) -> usize {
     meetings.checked_sub(1).map_or(0, |further| MEETING + FURTHER_MEETING * usize::from(further))
@@ -75,7 +75,7 @@ impl Lookahead {
                     && !self.is_closed(to, time)
                     && let Some(rise) = field.rise(floor, node, to)
                 {
-                    let lost = ((1 + rise) as usize).min(MOST_LOST);
+                    let lost = ((1 + rise) as usize).min(MAX_LOST);
                     let meetings =
                         timetables.at(to, time as usize).all.saturating_add(here.oncoming(exit));
                     let cost = cost + lost * STEP + leaving + cost_of(meetings);

@@ -11,7 +11,7 @@ impl Grid {
         let (whole, width) = (self.size(), side.clamp(1, Size::MAX + 1) as i32);
         // A thin wall lies between two cells, so a single tile can't show it. Where there may be
         // any, start from overlapping 2x2 squares: each thin wall is inside one of them.
-        let (first, overlap) = if self.has_sides() && width > 1 { (2, 1) } else { (1, 0) };
+        let (first, overlap) = if self.has_barred_sides() && width > 1 { (2, 1) } else { (1, 0) };
         let mut tiles: Vec<_> = match first {
             1 => self.tiles().collect(),
             _ => whole.cells().map(|cell| Tile::under(cell, 2, |at| self.tile(at))).collect(),

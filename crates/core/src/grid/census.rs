@@ -13,15 +13,15 @@ pub(super) struct Summary {
     /// The least and the most raw cost of the cells that are walkable with every key.
     pub(super) least: u32,
     pub(super) most: u32,
-    pub(super) has_sides: bool,
+    pub(super) has_barred_sides: bool,
     pub(super) has_cover: bool,
 }
 
 impl Summary {
     /// `costs` are the least and the greatest raw cost, or `None` if no cell is walkable.
-    fn new(costs: Option<(u32, u32)>, has_sides: bool, has_cover: bool) -> Self {
+    fn new(costs: Option<(u32, u32)>, has_barred_sides: bool, has_cover: bool) -> Self {
         let (least, most) = costs.unwrap_or((Tile::COST_SCALE, Tile::COST_SCALE));
-        Self { least, most, has_sides, has_cover }
+        Self { least, most, has_barred_sides, has_cover }
     }
 }
 

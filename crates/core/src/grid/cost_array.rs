@@ -20,7 +20,7 @@ pub trait CellCost: Copy {
         const ROUNDER: f64 = (1u64 << 52) as f64;
         let cost = self.to_f64();
         let raw = (cost * f64::from(Tile::COST_SCALE) + ROUNDER).to_bits() as i32;
-        let is_cost = (Tile::LEAST_COST..=Tile::MOST_COST).contains(&cost);
+        let is_cost = (Tile::MIN_COST..=Tile::MAX_COST).contains(&cost);
         if is_cost { raw } else { -i32::from(cost != 0.0 && cost != f64::INFINITY) }
     }
 }

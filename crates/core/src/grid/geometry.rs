@@ -238,7 +238,7 @@ impl Geometry {
     /// Whether a straight leg is charged as the steps along it, and not by its length. It is on
     /// hexagons, and with a `diagonal_cost` or `pay = "entering"`.
     #[inline]
-    pub(crate) const fn counts_steps(self) -> bool {
+    pub(crate) const fn costs_legs_by_steps(self) -> bool {
         self.cells.is_hex() || self.diagonal_cost.is_some() || matches!(self.pay, Pay::Entering)
     }
 

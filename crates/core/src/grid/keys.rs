@@ -19,7 +19,7 @@ pub struct Keys(u16);
 
 impl Keys {
     /// How many different keys there can be.
-    pub const MOST: usize = 16;
+    pub const MAX_COUNT: usize = 16;
     /// No key.
     pub const NONE: Self = Self(0);
     /// Every key.
@@ -28,9 +28,9 @@ impl Keys {
     /// The set that has only the key of this number.
     ///
     /// # Panics
-    /// If the number is not below [`MOST`](Self::MOST).
+    /// If the number is not below [`MAX_COUNT`](Self::MAX_COUNT).
     pub const fn one(number: usize) -> Self {
-        assert!(number < Self::MOST, "keys are numbered from 0 to 15");
+        assert!(number < Self::MAX_COUNT, "keys are numbered from 0 to 15");
         Self(1 << number)
     }
 
@@ -46,7 +46,7 @@ impl Keys {
 
     /// The number of each of its keys, lowest first.
     pub fn numbers(self) -> impl Iterator<Item = usize> + Clone {
-        (0..Self::MOST).filter(move |&number| self.contains(Self::one(number)))
+        (0..Self::MAX_COUNT).filter(move |&number| self.contains(Self::one(number)))
     }
 
     pub(crate) const fn with(self, other: Self) -> Self {
@@ -92,7 +92,7 @@ impl FromIterator<Self> for Keys {
 pub struct KeyCells {
     cells: BTreeMap<Cell, Keys>,
     /// How many cells have each key.
-    counts: [u32; Keys::MOST],
+    counts: [u32; Keys::MAX_COUNT],
 }
 
 impl KeyCells {
@@ -115,7 +115,7 @@ impl KeyCells {
 
     /// Every key that some cell has.
     pub(crate) fn all(&self) -> Keys {
-        (0..Keys::MOST).filter(|&number| self.counts[number] > 0).map(Keys::one).collect()
+        (0..Keys::MAX_COUNT).filter(|&number| self.counts[number] > 0).map(Keys::one).collect()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Cell, Keys)> {

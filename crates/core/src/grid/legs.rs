@@ -33,7 +33,7 @@ impl Grid {
     /// The first cell that stops the line between two points of the plane.
     pub(crate) fn obstacle_between(&self, from: Point, to: Point) -> Option<Cell> {
         let mut line = self.geometry().trace(from, to).cells();
-        if !self.has_sides() {
+        if !self.has_barred_sides() {
             return line.find(|&cell| !self.is_walkable(cell));
         }
         let first = self.cell_at(from);
@@ -81,7 +81,7 @@ impl Grid {
 
     /// The cost of going straight between two points of the plane.
     pub(crate) fn line_cost(&self, from: Point, to: Point) -> f64 {
-        if self.geometry().counts_steps() {
+        if self.geometry().costs_legs_by_steps() {
             let is_beside = |from, to| self.geometry().around(from).any(|near| near == to);
             let legal = self.steps_along(from, to, |from, to| self.is_move(from, to));
             let cost = legal.or_else(|| self.steps_along(from, to, is_beside));
@@ -136,7 +136,7 @@ impl Grid {
     /// The walkable cell that an agent at a point of the plane stands on. Halfway through a step
     /// past a corner the point lies on the edge of a wall, where plain rounding could pick the
     /// wall.
-    pub(crate) fn footing(&self, point: Point) -> Option<Cell> {
+    pub(crate) fn standing_cell(&self, point: Point) -> Option<Cell> {
         const EDGE: f64 = 1e-6;
         [(0.0, 0.0), (-EDGE, -EDGE), (EDGE, -EDGE), (-EDGE, EDGE), (EDGE, EDGE)]
             .into_iter()

@@ -11,7 +11,7 @@ pub(super) struct GridView<'a> {
     pub(super) size: Size,
     pub(super) geometry: Geometry,
     pub(super) surfaces: &'a [Surface],
-    pub(super) has_sides: bool,
+    pub(super) has_barred_sides: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ impl MoveTable {
     /// The table for an agent that holds every key.
     pub(super) fn new(view: GridView<'_>) -> Self {
         let (blocked, mut moves) = all_moves(view.size, view.surfaces, view.geometry);
-        if view.has_sides {
+        if view.has_barred_sides {
             for (cell, moves) in view.size.cells().zip(&mut moves) {
                 *moves = view.without_barred(cell, *moves);
             }
@@ -68,7 +68,7 @@ impl GridView<'_> {
             return Moves::default();
         }
         let moves = self.geometry.moves(cell, Moves(u8::MAX).among(rows, rows).0);
-        if self.has_sides { self.without_barred(cell, moves) } else { moves }
+        if self.has_barred_sides { self.without_barred(cell, moves) } else { moves }
     }
 
     /// Removes the moves that enter a cell through a barred side. A diagonal step is barred if any

@@ -34,7 +34,7 @@ impl Geometry {
     /// The least that a leg between two centres costs over plain floor.
     #[inline]
     pub(crate) fn leg_length(self, from: Cell, to: Cell) -> f64 {
-        if !self.counts_steps() {
+        if !self.costs_legs_by_steps() {
             return from.distance(to);
         }
         self.fixed_point().to_f64(self.open_ground(Tile::COST_SCALE).between(from, to))

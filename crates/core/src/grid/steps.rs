@@ -84,7 +84,7 @@ impl Grid {
     /// The directions of the neighbours that can step to a cell.
     #[inline]
     pub(crate) fn moves_into(&self, cell: Cell) -> Moves {
-        if !self.has_sides() {
+        if !self.has_barred_sides() {
             return self.moves(cell);
         }
         let leads_here = |way: &Direction| self.moves(cell.step(*way)).contains(way.opposite());
@@ -117,7 +117,7 @@ impl Grid {
     /// Whether it has no portal and no barred side, so that each step goes to a neighbour and can be taken back.
     #[inline]
     pub(crate) fn has_only_plain_steps(&self) -> bool {
-        !self.has_sides() && self.hops().is_empty()
+        !self.has_barred_sides() && self.hops().is_empty()
     }
 
     /// The grid with no portals, and with no step that can't be taken back.

@@ -51,7 +51,7 @@ proptest! {
             grid.set(Cell::new(x, y), tile);
         }
         let afresh = grid.map(|_, tile| tile);
-        let derived = |it: &Grid| (it.all_moves().to_vec(), it.raw_costs().collect::<Vec<_>>(), it.least_cost(), it.uniform_cost(), it.has_sides(), it.has_cover());
+        let derived = |it: &Grid| (it.all_moves().to_vec(), it.raw_costs().collect::<Vec<_>>(), it.least_cost(), it.uniform_cost(), it.has_barred_sides(), it.has_cover());
         prop_assert_eq!(derived(&afresh), derived(&grid));
         prop_assert_eq!([afresh.blocked(), afresh.opaque(), afresh.solid()], [grid.blocked(), grid.opaque(), grid.solid()]);
         prop_assert_eq!(afresh, grid);

@@ -162,8 +162,8 @@ impl Tile {
     /// The raw cost that stands for a cost of 1.
     pub(crate) const COST_SCALE: u32 = 10_000;
     /// The least cost that is accepted. It is just under 0.01, since the nearest `f32` to 0.01 is too.
-    pub(super) const LEAST_COST: f64 = 0.009_999_999;
-    pub(super) const MOST_COST: f64 = 1000.0;
+    pub(super) const MIN_COST: f64 = 0.009_999_999;
+    pub(super) const MAX_COST: f64 = 1000.0;
 
     /// Its raw cost, if it can be walked on.
     pub(crate) fn cost_to_walk(self) -> Option<u32> {
@@ -217,7 +217,7 @@ impl Tile {
     /// # Errors
     /// If the cost is not from 0.01 to 1,000.
     pub const fn with_cost(self, cost: f64) -> Result<Self, CostError> {
-        if cost >= Self::LEAST_COST && cost <= Self::MOST_COST {
+        if cost >= Self::MIN_COST && cost <= Self::MAX_COST {
             Ok(self.with_raw_cost((cost * Self::COST_SCALE as f64 + 0.5) as u32))
         } else {
             Err(CostError(cost))

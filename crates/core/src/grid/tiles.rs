@@ -85,7 +85,7 @@ impl Grid {
             size,
             geometry,
             surfaces: &surfaces,
-            has_sides: summary.has_sides,
+            has_barred_sides: summary.has_barred_sides,
         });
         let (held, portals, needs, gives, census, sight) = Default::default();
         Self {
@@ -302,7 +302,7 @@ impl Grid {
             size: self.size,
             geometry: self.geometry,
             surfaces: &self.surfaces,
-            has_sides: self.has_sides(),
+            has_barred_sides: self.has_barred_sides(),
         };
         self.table.set(view, cell, tile.is_walkable() && self.held.contains(tile.needs));
     }
@@ -397,8 +397,8 @@ impl Grid {
 
     /// Whether any cell has a side that it can't be entered through.
     #[inline]
-    pub const fn has_sides(&self) -> bool {
-        self.summary.has_sides
+    pub const fn has_barred_sides(&self) -> bool {
+        self.summary.has_barred_sides
     }
 
     /// Whether there may be a step that can't be taken back at the same cost.
@@ -409,7 +409,7 @@ impl Grid {
 
     /// Whether there may be a step that can't be taken back, or a portal that is dearer one way.
     pub(crate) const fn has_one_way_steps(&self) -> bool {
-        self.has_sides() || self.portals.are_directed
+        self.has_barred_sides() || self.portals.are_directed
     }
 
     /// Whether any cell has been made opaque.
@@ -468,7 +468,7 @@ impl Grid {
             size: self.size,
             geometry: self.geometry,
             surfaces: &self.surfaces,
-            has_sides: self.has_sides(),
+            has_barred_sides: self.has_barred_sides(),
         };
         self.table.moves_out_of(view, cell)
     }

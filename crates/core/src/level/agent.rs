@@ -152,7 +152,7 @@ impl AgentSpec {
     /// The agent that `@` draws, and that is chosen at the start.
     pub const YOU: &str = "you";
 
-    pub(super) const MOST_VIA: usize = 256;
+    pub(super) const MAX_VIA: usize = 256;
 
     /// An agent that stands at a place, with every other setting at its default.
     pub fn new(name: impl Into<String>, at: impl Into<Place>) -> Self {

@@ -246,6 +246,7 @@ impl Level {
         edit.cells.retain_mut(|(cell, glyph)| {
             self.plan.set(*cell, *glyph).map(|old| *glyph = old).is_some()
         });
+        edit.locks.reverse();
         edit.cells.reverse();
         edit
     }

@@ -66,7 +66,7 @@ impl Expectation {
 }
 
 fn route(value: &Value) -> Result<Vec<Place>, &'static str> {
-    let fits = |places: &Vec<_>| (2..=2 + AgentSpec::MOST_VIA).contains(&places.len());
+    let fits = |places: &Vec<_>| (2..=2 + AgentSpec::MAX_VIA).contains(&places.len());
     let places = value.list(Value::place).ok().filter(fits);
     places.ok_or("a list of 2 to 258 places, such as [\"Kitchen\", \"Bathroom\"]")
 }

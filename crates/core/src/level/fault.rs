@@ -38,7 +38,7 @@ pub struct LevelError(Vec<Fault>);
 impl LevelError {
     /// The most faults that are reported: enough to mend at one go, and few enough to find quickly
     /// in a huge broken file.
-    pub const MOST: usize = 20;
+    pub const MAX_FAULTS: usize = 20;
 
     pub(super) fn of(fault: Fault) -> Self {
         Self(vec![fault])

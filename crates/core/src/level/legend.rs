@@ -144,7 +144,7 @@ impl Legend {
     pub fn keys_named(&self, names: &[impl AsRef<str>]) -> Keys {
         let number = |name: &str| self.keys.binary_search_by(|key| key.as_str().cmp(name)).ok();
         let numbers = names.iter().filter_map(|name| number(name.as_ref()));
-        numbers.filter(|&number| number < Keys::MOST).map(Keys::one).collect()
+        numbers.filter(|&number| number < Keys::MAX_COUNT).map(Keys::one).collect()
     }
 
     /// The names of all keys, which in a legend that is not valid may be more than have numbers.

@@ -63,7 +63,7 @@ pub struct LinkLine {
 
 impl LinkLine {
     /// The greatest weight.
-    pub const HEAVIEST: f64 = 1e9;
+    pub const MAX_WEIGHT: f64 = 1e9;
 
     /// The links that leave `from`.
     pub fn new(from: impl Into<String>, to: Vec<(String, f64)>) -> Self {
@@ -146,9 +146,9 @@ impl Default for Settings {
 
 impl Settings {
     /// The most waypoints that a level may list.
-    pub const MOST_WAYPOINTS: usize = 20_000;
+    pub const MAX_WAYPOINTS: usize = 20_000;
     /// The most agents in a level.
-    pub(crate) const MOST_AGENTS: usize = 50_000;
+    pub(crate) const MAX_AGENTS: usize = 50_000;
 
     /// The glyphs that some agent has a cost of its own for.
     pub fn costed_glyphs(&self) -> BTreeSet<char> {

@@ -7,7 +7,7 @@ use crate::grid::{Cells, Diagonals, Kind, Pay};
 /// The most characters of a name that a message shows, or that a guess goes by.
 const LONGEST_NAME: usize = 60;
 /// The most names that a message lists.
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 /// The text with `�` in place of each character that could steer a terminal.
 pub fn printable(text: &str) -> String {
@@ -41,7 +41,7 @@ pub fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
 
 /// The work of [`listing`], which is compiled once for its many callers.
 fn listing_of(mut names: &mut dyn Iterator<Item = &str>) -> String {
-    let shown: Vec<_> = (&mut names).take(MOST_LISTED).map(quoted).collect();
+    let shown: Vec<_> = (&mut names).take(MAX_LISTED).map(quoted).collect();
     let shown = shown.join(", ").replace('`', "");
     match names.count() {
         0 if shown.is_empty() => "(none)".to_owned(),

@@ -72,7 +72,7 @@ impl<'a> Validator<'a> {
     }
 
     const fn is_full(&self) -> bool {
-        self.faults.len() >= LevelError::MOST
+        self.faults.len() >= LevelError::MAX_FAULTS
     }
 
     fn fault(&mut self, setting: &[&str], message: String, help: impl Into<String>) {
@@ -135,16 +135,17 @@ impl<'a> Validator<'a> {
 
 fn limits(check: &mut Validator<'_>, settings: &Settings) {
     let keys = settings.legend.all_keys().len();
-    if keys > Keys::MOST {
-        let message = format!("{keys} different keys are more than the limit of {}", Keys::MOST);
+    if keys > Keys::MAX_COUNT {
+        let message =
+            format!("{keys} different keys are more than the limit of {}", Keys::MAX_COUNT);
         check.fault(&["legend"], message, "let one key open several doors");
     }
     // A game's waypoints and portals are not written by hand, and nothing is found for them
     // unasked, so their limits are higher.
     let or_in_game = |most| if settings.game.is_some() { (1_000_000, "1,000,000") } else { most };
     for (table, count, (most, written)) in [
-        ("waypoints", settings.waypoints.len(), or_in_game((Settings::MOST_WAYPOINTS, "20,000"))),
-        ("agents", settings.agents.len(), (Settings::MOST_AGENTS, "50,000")),
+        ("waypoints", settings.waypoints.len(), or_in_game((Settings::MAX_WAYPOINTS, "20,000"))),
+        ("agents", settings.agents.len(), (Settings::MAX_AGENTS, "50,000")),
         ("portals", settings.portals.len(), or_in_game((10_000, "10,000"))),
         ("expect", settings.expectations.len(), (1000, "1,000")),
     ] {
@@ -156,10 +157,11 @@ fn limits(check: &mut Validator<'_>, settings: &Settings) {
 }
 
 fn captions(check: &mut Validator<'_>, captions: &[String]) {
-    const MOST: usize = 12;
+    const MAX_CAPTIONS: usize = 12;
     const LONGEST: usize = 240;
-    if captions.len() > MOST {
-        let message = format!("{} captions are more than the limit of {MOST}", captions.len());
+    if captions.len() > MAX_CAPTIONS {
+        let message =
+            format!("{} captions are more than the limit of {MAX_CAPTIONS}", captions.len());
         return check.fault(&["map", "captions"], message, "put the rest in comments");
     }
     for (index, text) in captions.iter().enumerate() {
@@ -278,7 +280,7 @@ fn links(check: &mut Validator<'_>, settings: &Settings) {
             let setting = ["links", from, to];
             let link = || format!("the link from {} to {}", quoted(from), quoted(to));
             check.known_waypoint(&setting, to);
-            if !(0.0..=LinkLine::HEAVIEST).contains(weight) {
+            if !(0.0..=LinkLine::MAX_WEIGHT).contains(weight) {
                 let help = "a weight is a number from 0 to 1,000,000,000";
                 check.fault(&setting, format!("the weight of {} is {weight}", link()), help);
             }
@@ -374,8 +376,8 @@ fn agent(check: &mut Validator<'_>, index: &str, agent: &AgentSpec) {
         let message = format!("`costs` of {name} has {glyph}, which is no tile's glyph");
         check.fault(&setting("costs"), message, "write it as it is drawn, or add it to the legend");
     }
-    if agent.via.len() > AgentSpec::MOST_VIA {
-        let most = AgentSpec::MOST_VIA;
+    if agent.via.len() > AgentSpec::MAX_VIA {
+        let most = AgentSpec::MAX_VIA;
         let message = format!("`via` of {name} has more places than the limit of {most}");
         check.fault(&setting("via"), message, "make it a `patrol` with `repeat = \"once\"`");
     }

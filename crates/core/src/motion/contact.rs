@@ -35,7 +35,7 @@ impl Body {
     const AT_REST: f64 = 1e-4;
     /// The most contacts that are resolved in one tick. A body wedged in a corner would otherwise
     /// rebound for ever.
-    const MOST_CONTACTS: usize = 64;
+    const MAX_CONTACTS: usize = 64;
 
     /// What it would first meet in moving by `offset`, however far that is.
     pub fn probe(&self, offset: Point, obstacles: &Obstacles<'_>) -> Option<Hit> {
@@ -59,7 +59,7 @@ impl Body {
     /// Returns the first thing met.
     pub fn coast(&mut self, response: Response, obstacles: &Obstacles<'_>) -> Option<Hit> {
         let (mut left, mut first) = (1.0, None);
-        for _ in 0..Self::MOST_CONTACTS {
+        for _ in 0..Self::MAX_CONTACTS {
             let offset = self.velocity * left;
             let Some(hit) = self.probe(offset, obstacles) else {
                 self.position += offset;

@@ -65,7 +65,10 @@ impl<'a> Obstacles<'a> {
     /// A grid's cells that are not walkable, all outside it, and the sides that a cell can't be
     /// entered through. Positions are on the grid's [plane](crate::grid::Geometry::centre).
     pub fn of_grid(grid: &'a Grid) -> Self {
-        Self { sided: grid.has_sides().then_some(grid), ..Self::of_cells(grid, grid.blocked()) }
+        Self {
+            sided: grid.has_barred_sides().then_some(grid),
+            ..Self::of_cells(grid, grid.blocked())
+        }
     }
 
     fn of_cells(grid: &'a Grid, cells: &'a BitRows) -> Self {

@@ -18,7 +18,7 @@ impl Shape {
     /// The least half width or radius of any shape. Even a point has this size, so that it can't
     /// slip between two walls that meet at a corner. That makes it follow the grid's rule for a
     /// straight line.
-    const LEAST: f64 = 100.0 * SKIN;
+    const MIN_HALF_SIZE: f64 = 100.0 * SKIN;
 
     /// A shape with no size to speak of.
     pub const fn point() -> Self {
@@ -27,13 +27,16 @@ impl Shape {
 
     /// An upright rectangle.
     pub const fn rectangle(width: f64, height: f64) -> Self {
-        let half = Point::new((width / 2.0).max(Self::LEAST), (height / 2.0).max(Self::LEAST));
+        let half = Point::new(
+            (width / 2.0).max(Self::MIN_HALF_SIZE),
+            (height / 2.0).max(Self::MIN_HALF_SIZE),
+        );
         Self { outline: RoundedRect { centre: Point::ZERO, half, radius: 0.0 }, runs: None }
     }
 
     /// A circle.
     pub const fn circle(radius: f64) -> Self {
-        let radius = radius.max(Self::LEAST);
+        let radius = radius.max(Self::MIN_HALF_SIZE);
         Self { outline: RoundedRect { centre: Point::ZERO, half: Point::ZERO, radius }, runs: None }
     }
 

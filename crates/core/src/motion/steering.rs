@@ -82,10 +82,10 @@ impl Default for Potential {
 
 impl Potential {
     /// The most steps in a path, which matters only if the step is tiny against the distance.
-    const MOST_STEPS: usize = 1 << 20;
+    const MAX_STEPS: usize = 1 << 20;
     /// The least angle that is used for `turn` and `angle`, so that turning round always ends.
-    const LEAST_DEGREES: f64 = 0.1;
-    const MOST_BEARINGS: usize = (360.0 / Self::LEAST_DEGREES) as usize + 2;
+    const MIN_DEGREES: f64 = 0.1;
+    const MAX_BEARINGS: usize = (360.0 / Self::MIN_DEGREES) as usize + 2;
 
     /// Moves a body one step, or exactly onto the goal if that is within a step and free.
     /// [`Step::Blocked`] means that it has not moved, though it may have turned.
@@ -101,7 +101,7 @@ impl Potential {
         step: f64,
         obstacles: &Obstacles<'_>,
     ) -> Step {
-        let tries = (2.0 * 360.0 / self.turn.max(Self::LEAST_DEGREES)) as usize + 1;
+        let tries = (2.0 * 360.0 / self.turn.max(Self::MIN_DEGREES)) as usize + 1;
         self.step_within(tries, body, goal, step, obstacles)
     }
 
@@ -124,10 +124,10 @@ impl Potential {
 
         let ahead = (step * self.ahead).min(distance).max(step);
         let is_clear = obstacles.clear_within(body.shape.clone(), body.position, ahead);
-        let spacing = self.angle.max(Self::LEAST_DEGREES);
+        let spacing = self.angle.max(Self::MIN_DEGREES);
         let most = (180.0 / spacing) as i32;
         // Turning on the spot moves nothing, so a bearing that is blocked stays so.
-        let (mut blocked, mut untried) = ([0u64; Self::MOST_BEARINGS.div_ceil(64)], 2 * most + 1);
+        let (mut blocked, mut untried) = ([0u64; Self::MAX_BEARINGS.div_ceil(64)], 2 * most + 1);
         for _ in 0..tries {
             let turn_to = |angle: f64| {
                 let turn = angle - body.heading;
@@ -169,7 +169,7 @@ impl Potential {
         let most_steps =
             (self.factor * start.distance(goal) / step.max(f64::MIN_POSITIVE)) as usize;
         let (mut points, mut outcome) = (Vec::new(), Step::Moved);
-        while outcome == Step::Moved && points.len() <= most_steps.min(Self::MOST_STEPS) {
+        while outcome == Step::Moved && points.len() <= most_steps.min(Self::MAX_STEPS) {
             outcome = self.step_any_way(&mut body, goal, step, obstacles);
             points.extend((outcome != Step::Blocked).then_some(body.position));
         }

@@ -13,7 +13,7 @@ use crate::grid::{Cell, Keys};
 use crate::waypoints::{Link, Links, WaypointId};
 
 /// The most profiles that links and sequences are kept for.
-const MOST_CACHES: usize = 512;
+const MAX_CACHES: usize = 512;
 
 /// The level's links, each with its cost and its obstacle for one profile. The profile's size is
 /// ignored, so a big agent has the same links as a small one.
@@ -53,7 +53,7 @@ impl<'a> AgentGraph<'a> {
 
     pub(super) fn cache(self) -> Arc<GraphCache> {
         let mut all = self.navigator.graph_caches.lock();
-        if all.len() >= MOST_CACHES && !all.contains_key(&self.profile) {
+        if all.len() >= MAX_CACHES && !all.contains_key(&self.profile) {
             all.clear();
         }
         Arc::clone(all.entry(self.profile).or_default())
@@ -106,9 +106,9 @@ impl<'a> AgentGraph<'a> {
 
     /// Whether a link that is not blocked leads from each waypoint to the next.
     pub(super) fn is_open(self, sequence: &[WaypointId]) -> bool {
-        sequence.array_windows().all(|&[from, to]| {
-            self.links(from).iter().any(|link| link.to == to && link.blocked_at.is_none())
-        })
+        sequence
+            .array_windows()
+            .all(|&[from, to]| self.links(from).iter().any(|link| link.to == to && link.is_open()))
     }
 
     /// The cost of the [sequence](Self::sequence) between two waypoints, which may be a pinned one.

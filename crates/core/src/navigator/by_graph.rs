@@ -4,10 +4,10 @@ use super::graph_cache::{EntryLine, NearestTarget};
 use super::{AgentGraph, Itinerary, Profile, Reason, Router, Trip};
 use crate::grid::{Cell, Point};
 use crate::search::{Outcome, smooth};
-use crate::waypoints::WaypointId;
+use crate::waypoints::{Link, WaypointId};
 
 /// The most waypoints that are tried in place of the nearest, for joining or leaving the graph.
-const MOST_ALTERNATIVES: usize = 12;
+const MAX_ALTERNATIVES: usize = 12;
 /// Lets a straight leg count as cheapest despite rounding.
 const COST_SLACK: f64 = 1e-9;
 
@@ -61,7 +61,7 @@ impl Router<'_> {
         let (graph, grid) = (self.graph(profile), self.navigator.grid());
         let (first, last) = self.ends_on_graph(trip, profile)?;
         let mut sequence = without_doubling_back(graph, trip, first, last)
-            .ok_or_else(|| graph.explain(first, last, |link| link.blocked_at.is_none()))?;
+            .ok_or_else(|| graph.explain(first, last, Link::is_open))?;
         // If the goal lies on the last leg, stop there, and don't walk on to the last waypoint and
         // back.
         if let Some([before, end]) = sequence.last_chunk().map(|leg| leg.map(|id| graph.cell(id)))
@@ -235,9 +235,7 @@ fn join_candidates(
     let grid = finder.grid();
     let mut near = Vec::new();
     if graph.cell(nearest) != end {
-        near.extend(
-            graph.links(nearest).iter().filter(|it| it.blocked_at.is_none()).map(|it| it.to),
-        );
+        near.extend(graph.links(nearest).iter().filter(|it| it.is_open()).map(|it| it.to));
     }
     let distance = |&id: &WaypointId| grid.geometry().distance(graph.cell(id), end);
     near.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
@@ -246,6 +244,6 @@ fn join_candidates(
         grid.can_walk(end, graph.cell(id))
             && (grid.has_only_plain_steps() || grid.can_walk(graph.cell(id), end))
     };
-    let others = near.into_iter().filter(leads_back).take(MOST_ALTERNATIVES).filter(is_in_line);
+    let others = near.into_iter().filter(leads_back).take(MAX_ALTERNATIVES).filter(is_in_line);
     [nearest].into_iter().chain(others).map(|id| (id, grid.leg_cost(end, graph.cell(id)))).collect()
 }

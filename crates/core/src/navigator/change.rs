@@ -40,7 +40,7 @@ impl Default for Extent {
 impl Extent {
     /// The most cells that are listed. With more, it is quicker to check each agent's whole course
     /// once than to look for each cell in it.
-    const MOST: usize = 32;
+    const MAX_CELLS: usize = 32;
 
     pub(crate) const fn is_empty(&self) -> bool {
         matches!(self, Self::Cells(cells) if cells.is_empty())
@@ -61,7 +61,7 @@ impl Extent {
 
     fn add(&mut self, cell: Cell) {
         match self {
-            Self::Cells(cells) if cells.len() < Self::MOST => cells.push(cell),
+            Self::Cells(cells) if cells.len() < Self::MAX_CELLS => cells.push(cell),
             _ => *self = Self::Anywhere,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Profile, Reason, Router, Routing, Trip};
 use crate::grid::{Cell, Keys, Side};
-use crate::search::{DistanceField, Pathfinder, within_reach};
+use crate::search::{DistanceField, Pathfinder, with_reachable_keys};
 
 impl Router<'_> {
     /// Why a trip through the `via` cells has no path. It explains the first leg that fails.
@@ -62,8 +62,9 @@ impl Router<'_> {
             Some(Reason::NeedsKey(door, name.to_owned()))
         };
         // Each key may be within reach, and still not all of them on one trip.
-        open.is_found()
-            .then(|| lacking(within_reach(grid, from).0.keys()).or_else(|| lacking(grid.keys())))?
+        open.is_found().then(|| {
+            lacking(with_reachable_keys(grid, from).0.keys()).or_else(|| lacking(grid.keys()))
+        })?
     }
 
     /// For a big agent, the cell on a small agent's path just after the last one that the big agent

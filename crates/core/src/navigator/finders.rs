@@ -45,10 +45,10 @@ pub(super) struct Finders {
 
 impl Finders {
     /// The most cells in the grids of all other profiles together.
-    const MOST_CELLS: usize = 1 << 24;
+    const MAX_CELLS: usize = 1 << 24;
     /// The bounds on how many other profiles are kept, whatever the size of the grid.
     const FEWEST_KEPT: usize = 4;
-    const MOST_KEPT: usize = 256;
+    const MAX_KEPT: usize = 256;
     /// The largest agent size whose grid is repaired after an edit. A larger agent's grid is
     /// dropped, and made again when next needed.
     pub(super) const LARGEST_REPAIRED: usize = 8;
@@ -66,7 +66,7 @@ impl Finders {
 
     /// For how many other profiles a pathfinder is kept.
     pub(super) fn room_for_others(size: Size) -> usize {
-        (Self::MOST_CELLS / size.area()).clamp(Self::FEWEST_KEPT, Self::MOST_KEPT)
+        (Self::MAX_CELLS / size.area()).clamp(Self::FEWEST_KEPT, Self::MAX_KEPT)
     }
 
     /// Replaces the level's grid, and drops the pathfinders of all other profiles.

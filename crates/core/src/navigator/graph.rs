@@ -45,7 +45,7 @@ pub enum TooMany {
 }
 
 impl TooMany {
-    pub(super) const MOST_LISTED: usize = 1_000_000;
+    pub(super) const MAX_LISTED: usize = 1_000_000;
 }
 
 impl Navigator {
@@ -101,7 +101,7 @@ impl Navigator {
         let (graph, mut count) = (self.graph(), 0);
         for waypoint in graph.waypoints() {
             count += graph.targets(self.grid(), waypoint.id).len();
-            if count > TooMany::MOST_LISTED {
+            if count > TooMany::MAX_LISTED {
                 return Err(TooMany::Links);
             }
         }

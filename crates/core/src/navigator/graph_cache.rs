@@ -36,12 +36,12 @@ impl GraphCache {
         make: impl FnOnce() -> Option<EntryLine>,
     ) -> Option<Arc<EntryLine>> {
         /// The cache is emptied once its lines have more cells than this, which take 24 MiB.
-        const MOST_CELLS: usize = 1 << 21;
+        const MAX_CELLS: usize = 1 << 21;
         if let Some(known) = self.entries.lock().by_rooms.get(&rooms) {
             return known.clone();
         }
         let (entry, mut entries) = (make().map(Arc::new), self.entries.lock());
-        if entries.cells > MOST_CELLS {
+        if entries.cells > MAX_CELLS {
             *entries = Entries::default();
         }
         entries.cells += entry.as_ref().map_or(1, |entry| entry.cells.len());

@@ -32,7 +32,7 @@ impl Profile {
 
     /// The most rows and columns of an agent's body that count for covering a cell. This bounds the
     /// positions that are tried for a very large agent.
-    pub(super) const MOST_COVERED: usize = 64;
+    pub(super) const MAX_COVERED: usize = 64;
 
     /// The profile of an agent that holds `keys`.
     pub(crate) const fn of(agent: &AgentSpec, keys: Keys) -> Self {
@@ -83,10 +83,10 @@ impl Profile {
     }
 
     /// The positions from which the agent's body covers a cell, up to
-    /// [`MOST_COVERED`](Self::MOST_COVERED) each way.
+    /// [`MAX_COVERED`](Self::MAX_COVERED) each way.
     pub(crate) fn covering(self, cell: Cell) -> impl Iterator<Item = Cell> {
         Cell::default()
-            .square(self.size.min(Self::MOST_COVERED))
+            .square(self.size.min(Self::MAX_COVERED))
             .map(move |by| cell.offset(-by.x, -by.y))
     }
 

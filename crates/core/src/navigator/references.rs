@@ -32,7 +32,7 @@ impl Navigator {
             .map(|(index, key, place)| {
                 self.unknown_place(&["agents", &index.to_string(), key], key, &place.to_string())
             });
-        LevelError::check(routes.chain(unknown).take(LevelError::MOST).collect())
+        LevelError::check(routes.chain(unknown).take(LevelError::MAX_FAULTS).collect())
     }
 
     fn unknown_place(&self, setting: &[&str], key: &str, name: &str) -> Fault {
@@ -83,7 +83,9 @@ impl Navigator {
         };
         let (from, to) = (sequence[at], sequence[at + 1]);
         let help = match self.grid().obstacle(graph.cell(from), graph.cell(to)) {
-            Some(cell) => format!("{cell} is in the way; go by another waypoint"),
+            Some(cell) => {
+                format!("{} is in the way; go by another waypoint", self.level.spot(cell))
+            }
             None => "add the link under [links], or go by another waypoint".to_owned(),
         };
         let message = format!(

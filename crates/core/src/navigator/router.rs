@@ -85,7 +85,7 @@ impl<'a> Router<'a> {
     /// The waypoint that is nearest by walking, and of equals the first. A big agent need only cover it.
     pub(crate) fn nearest_waypoint(&mut self, cell: Cell, profile: Profile) -> Option<WaypointId> {
         let (graph, width) =
-            (self.navigator.graph(), profile.size.min(Profile::MOST_COVERED) as i32);
+            (self.navigator.graph(), profile.size.min(Profile::MAX_COVERED) as i32);
         if width == 1 && !graph.at(cell).is_empty() {
             return Some(graph.at(cell)[0]);
         }
@@ -197,7 +197,7 @@ impl Router<'_> {
             return Itinerary::through_cells(grid, smooth(grid, found.cells()), expanded);
         }
         // A path's own cost is in fixed point, and differs in the tenth digit from that of its legs.
-        let cost = if found.portals().is_empty() && !grid.geometry().counts_steps() {
+        let cost = if found.portals().is_empty() && !grid.geometry().costs_legs_by_steps() {
             grid.cost_of_steps(found.cells())
         } else {
             found.cost()
@@ -223,7 +223,7 @@ impl Router<'_> {
             }
             path.push(point);
         }
-        let end = path.last().and_then(|&end| grid.footing(end)).unwrap_or(from);
+        let end = path.last().and_then(|&end| grid.standing_cell(end)).unwrap_or(from);
         let path: Vec<_> = path.into_iter().map(|point| grid.geometry().to_cells(point)).collect();
         let route = Itinerary { cost: grid.path_cost(&path), path, ..Itinerary::starting(from) };
         if attempt.reached {

@@ -10,7 +10,7 @@ use super::key_tours::keys_to_go_by;
 use super::{Itinerary, Navigator, Profile, Router, Routing, TooMany, Trip};
 use crate::grid::Cell;
 use crate::level::Mode;
-use crate::search::{Outcome, within_reach};
+use crate::search::{Outcome, with_reachable_keys};
 use crate::waypoints::Room;
 
 /// One entry of the table.
@@ -61,7 +61,7 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     pub(super) fn of(navigator: &'a Navigator) -> Result<Self, TooMany> {
         let rooms = navigator.rooms().len();
-        let fits = rooms * rooms.saturating_sub(1) <= TooMany::MOST_LISTED;
+        let fits = rooms * rooms.saturating_sub(1) <= TooMany::MAX_LISTED;
         fits.then_some(Self { navigator }).ok_or(TooMany::Rows)
     }
 
@@ -114,7 +114,7 @@ impl Router<'_> {
         let (cache, start) = (self.graph(profile).cache(), (from, profile.size));
         let mut reach = cache.reach.lock();
         reach.take_if(|known| known.0 != start);
-        let (_, field) = reach.get_or_insert_with(|| (start, within_reach(grid, from).1));
+        let (_, field) = reach.get_or_insert_with(|| (start, with_reachable_keys(grid, from).1));
         field.distance(to).is_some()
     }
 

@@ -5,7 +5,7 @@ use crate::level::{Edit, LinkLine, Place, RoomSpec, Settings, WaypointSpec};
 use crate::waypoints::Waypoint;
 
 pub(super) fn found(navigator: &Navigator) -> Result<Edit, TooMany> {
-    if navigator.waypoints().len() > Settings::MOST_WAYPOINTS {
+    if navigator.waypoints().len() > Settings::MAX_WAYPOINTS {
         return Err(TooMany::Waypoints);
     }
     navigator.count_links()?;

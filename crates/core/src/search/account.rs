@@ -19,7 +19,7 @@ const FIRST_PRICE_PER_CELL: i64 = 3;
 /// This is taken off the hierarchy's price, as nobody would notice so much work: a few milliseconds.
 const HIERARCHY_DISCOUNT: i64 = 100_000;
 /// The least work of a query by the hierarchy. On a large grid it is twice the width plus the height.
-const LEAST_HIERARCHY_QUERY: usize = 384;
+const MIN_HIERARCHY_QUERY: usize = 384;
 
 /// An engine that has to be prepared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +99,7 @@ impl Account {
     /// Credits the work that A* has done: on an edited grid, only what the hierarchy would have saved.
     pub(super) fn credit_search(&mut self, grid: &Grid, work: usize) {
         let across = (grid.size().width() + grid.size().height()) as usize;
-        let by_hierarchy = if self.is_edited { LEAST_HIERARCHY_QUERY.max(2 * across) } else { 0 };
+        let by_hierarchy = if self.is_edited { MIN_HIERARCHY_QUERY.max(2 * across) } else { 0 };
         self.credit_saving(grid, work.saturating_sub(by_hierarchy));
     }
 

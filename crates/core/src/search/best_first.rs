@@ -218,7 +218,7 @@ impl BestFirst {
     pub(super) fn advance(&mut self, grid: &Grid, budget: usize, is_goal: IsGoal<'_>) -> Progress {
         let is_plain = match self.order {
             Order::Cost | Order::Total(_) => self.tuning.is_none(),
-            Order::CostBack => !grid.has_sides(),
+            Order::CostBack => !grid.has_barred_sides(),
             Order::Remaining(_) | Order::Arrival => false,
         };
         if !is_plain || !grid.hops().is_empty() {

@@ -63,7 +63,7 @@ fn jump_points_are_made_in_slices_too_and_come_out_the_same() {
     let hall_grid = hall();
     sliced.set_work_per_query(500);
     let ask = |finder: &mut Pathfinder| finder.find(ENDS.0, ENDS.1);
-    let (mut making, mut work) = (jump::Making::new(&hall_grid, usize::MAX), 0);
+    let (mut making, mut work) = (jump::JumpGraphBuilder::new(&hall_grid, usize::MAX), 0);
     while !making.is_done() {
         work += making.step(&hall_grid, || true).unwrap();
     }

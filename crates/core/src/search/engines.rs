@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::account::{Account, Estimate, FastEngine, Planning};
 use super::hierarchy::{Blueprint, Cuts, Design, Hierarchy, Scale};
-use super::jump::{JumpGraph, Making};
+use super::jump::{JumpGraph, JumpGraphBuilder};
 use super::key_search::KeyFields;
 use super::partition::Partition;
 use super::scratch::Engine;
@@ -12,7 +12,7 @@ use crate::grid::{Cell, Grid};
 
 /// The most work on an engine's first making that a game's query does before A* answers it: about a
 /// millisecond.
-const MOST_WAITED_FOR: usize = 30_000;
+const MAX_WORK_WAITED_FOR: usize = 30_000;
 /// How many times dearer the worst repair is than a usual one. On the benchmark maps it is 3 to 9.
 const WORST_TO_USUAL_REPAIR: usize = 6;
 
@@ -29,7 +29,7 @@ enum Status {
 enum Jumps {
     #[default]
     Unmade,
-    Making(Box<Making>),
+    Making(Box<JumpGraphBuilder>),
     Made(Arc<JumpGraph>),
     GivenUp,
 }
@@ -98,7 +98,7 @@ impl Engines {
         while self.account().is_some_and(|account| account.is_paid(grid, is_short_trip)) {
             let wanted = self.account.wanted(grid);
             if self.is_paced && self.is_new(wanted) {
-                work = work.min(MOST_WAITED_FOR);
+                work = work.min(MAX_WORK_WAITED_FOR);
             }
             match self.make(grid, wanted, &mut work) {
                 Status::Ready => return self.ready(wanted).unwrap_or(Engine::AStar),
@@ -117,7 +117,7 @@ impl Engines {
         let (wanted, is_paid) = (account.wanted(grid), account.is_paid(grid, false));
         // Once it is paid for, `choose` makes the repairs, and has done a part of any first making.
         if !is_paid || self.is_new(wanted) {
-            let done = if is_paid { MOST_WAITED_FOR } else { 0 };
+            let done = if is_paid { MAX_WORK_WAITED_FOR } else { 0 };
             self.make(grid, wanted, &mut (2 * work).min(self.work_per_query.saturating_sub(done)));
         }
     }
@@ -130,7 +130,7 @@ impl Engines {
     /// Charges for a change in how a cell is walked on, and drops what that has made wrong.
     pub(crate) fn charge_edit(&mut self, grid: &Grid, cell: Cell) {
         if let Some(hierarchy) = &mut self.hierarchy {
-            Arc::make_mut(hierarchy).spoil(cell);
+            Arc::make_mut(hierarchy).invalidate(cell);
         }
         self.jumps = Jumps::Unmade;
         self.key_fields.take();
@@ -203,7 +203,9 @@ impl Engines {
                 Jumps::Made(_) => return Status::Ready,
                 Jumps::GivenUp => return Status::Failed,
                 _ if *work == 0 => return Status::Unfinished,
-                Jumps::Unmade => self.jumps = Jumps::Making(Box::new(Making::new(grid, budget))),
+                Jumps::Unmade => {
+                    self.jumps = Jumps::Making(Box::new(JumpGraphBuilder::new(grid, budget)));
+                }
                 Jumps::Making(making) => {
                     let hierarchy_fits =
                         || Blueprint::new(grid, &Cuts::default()).bytes() <= budget;

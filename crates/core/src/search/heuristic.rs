@@ -64,7 +64,7 @@ pub(super) struct LowerBound {
 
 impl LowerBound {
     /// With more hops than this, trying each for every cell would be too slow, and `cap` is used.
-    const MOST_HOPS: usize = 64;
+    const MAX_HOPS: usize = 64;
 
     /// Sets the goal that costs are estimated to, reusing the memory.
     pub(super) fn aim(&mut self, grid: &Grid, goal: Cell) {
@@ -73,7 +73,7 @@ impl LowerBound {
         (self.goal, self.open, self.cap) = (goal, ground, u64::MAX);
         self.shortcuts.clear();
         let bounds = hops.iter().map(|hop| (hop.from, hop.cost + open(hop.to, goal)));
-        if hops.len() > Self::MOST_HOPS {
+        if hops.len() > Self::MAX_HOPS {
             self.cap = bounds.map(|(_, bound)| bound).min().unwrap_or(u64::MAX);
             return;
         }

@@ -56,7 +56,7 @@ pub use goal::Goal;
 pub use heuristic::Heuristic;
 pub(crate) use hierarchy::{Cuts, Design, Scale};
 pub(crate) use key_search::{
-    KeyBound, KeySearch, milestones, pickups, places_passed, turns, within_reach,
+    KeyBound, KeySearch, milestones, pickups, places_passed, turns, with_reachable_keys,
 };
 pub(crate) use nearest::Nearest;
 pub use path::{Outcome, Path, Reach};

@@ -12,9 +12,9 @@ use crate::grid::{Cell, Flow, Grid};
 /// Making a lookup table takes about as long as searching every cell this many times.
 const PRICE: usize = 4;
 /// The most cells that all lookup tables may have together.
-const MOST_CELLS: usize = 1 << 24;
+const MAX_CELLS: usize = 1 << 24;
 /// The most questions whose search work is counted. Beyond that, the counts start again from 0.
-const MOST_QUESTIONS: usize = 1 << 16;
+const MAX_QUESTIONS: usize = 1 << 16;
 const NO_MARK: u32 = u32::MAX;
 
 /// Finds the nearest marked cell. Each question `Q` is answered by searching, until those searches
@@ -51,12 +51,12 @@ impl<Q: Copy + Eq + Hash> Nearest<Q> {
         }
         let nearest = search(grid, &mut scratch.cells, cell, flow, &mark);
         let (mut answers, area) = (self.0.lock(), grid.size().area());
-        if answers.searched.len() == MOST_QUESTIONS {
+        if answers.searched.len() == MAX_QUESTIONS {
             answers.searched.clear();
         }
         let searched = answers.searched.entry(question).or_default();
         *searched += scratch.cells.expanded();
-        if *searched > PRICE * area && (answers.lookups.len() + 1) * area <= MOST_CELLS {
+        if *searched > PRICE * area && (answers.lookups.len() + 1) * area <= MAX_CELLS {
             answers.lookups.insert(question, lookup(grid, &mut scratch.cells, flow, &mark));
         }
         nearest

@@ -51,7 +51,7 @@ impl Partition {
     /// that it can step to.
     pub(super) fn open(&mut self, grid: &Grid, cell: Cell) {
         // Past a barred side, a step that this makes legal may be between cells that it can't step to.
-        if grid.has_sides() {
+        if grid.has_barred_sides() {
             *self = Self::default();
         }
         if self.labels.is_empty() {

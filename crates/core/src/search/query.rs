@@ -216,13 +216,12 @@ impl Query<'_> {
     /// are chosen first and credited last, so the answers do not depend on how many threads there are.
     pub(super) fn find_all(&mut self, mut trips: &[(Cell, Cell)]) -> Vec<Path> {
         /// Batches begin with one trip and double up to this, so that preparing does not come late.
-        const MOST_IN_A_BATCH: usize = 512;
+        const MAX_BATCH: usize = 512;
         let (grid, mut paths) = (self.grid, Vec::with_capacity(trips.len()));
         let spare = Cache::from(vec![Box::new(std::mem::take(self.scratch))]);
         while !trips.is_empty() {
             let batch;
-            (batch, trips) =
-                trips.split_at((paths.len() / 2).clamp(1, MOST_IN_A_BATCH).min(trips.len()));
+            (batch, trips) = trips.split_at((paths.len() / 2).clamp(1, MAX_BATCH).min(trips.len()));
             let jobs: Vec<_> =
                 batch.iter().map(|&(from, to)| (self.choose(from, to), from, to)).collect();
             let found = parallel::map(&jobs, |(), (choice, from, to)| {

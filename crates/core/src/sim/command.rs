@@ -204,7 +204,7 @@ impl Sim {
         let taken: HashSet<_> = movers.flat_map(|it| [it.cell(), grid.cell_at(it.end())]).collect();
         let is_free = |cell: &Cell| grid.is_walkable(*cell) && !taken.contains(cell);
         let mut free: Vec<_> = grid.size().cells().filter(is_free).collect();
-        let count = count.min(Settings::MOST_AGENTS.saturating_sub(self.agents.len()));
+        let count = count.min(Settings::MAX_AGENTS.saturating_sub(self.agents.len()));
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ self.agents.len() as u64);
         let (cells, _) = free.partial_shuffle(&mut rng, count);
         if cells.is_empty() {

@@ -49,7 +49,7 @@ impl<'a> Context<'a> {
     }
 
     /// The cell that the agent stands on at a point.
-    pub(super) fn footing(&self, point: Point) -> Cell {
+    pub(super) fn standing_cell(&self, point: Point) -> Cell {
         // The agent's own grid may be costly to make, and only matters near a cell's edge.
         const WELL_INSIDE: f64 = 0.49;
         let cell = self.cell_at(point);
@@ -59,7 +59,7 @@ impl<'a> Context<'a> {
 
     /// The trip to a place, unless that is no longer in the level.
     pub(super) fn trip(&mut self, from: Point, place: &Place, mode: Mode) -> Result<Trip, Reason> {
-        let (from, profile) = (self.footing(from), self.profile());
+        let (from, profile) = (self.standing_cell(from), self.profile());
         self.router()
             .trip(from, place, mode, profile)
             .ok_or_else(|| Reason::Gone(place.to_string()))
@@ -90,5 +90,5 @@ impl<'a> Context<'a> {
 
 /// The cell that someone at a point stands on, sees from and is seen on.
 pub(super) fn cell_under(grid: &Grid, point: Point) -> Cell {
-    grid.footing(point).unwrap_or_else(|| grid.cell_at(point))
+    grid.standing_cell(point).unwrap_or_else(|| grid.cell_at(point))
 }

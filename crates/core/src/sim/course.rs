@@ -216,7 +216,8 @@ pub(super) fn leg(
     from: Point,
     to: Cell,
 ) -> Option<Result<Vec<Stop>, Reason>> {
-    let route = cx.route(Trip { from: cx.footing(from), to, room: None }, &[], Mode::AStar)?;
+    let route =
+        cx.route(Trip { from: cx.standing_cell(from), to, room: None }, &[], Mode::AStar)?;
     Some(route.reason.clone().map_or_else(|| Ok(along_route(cx, from, &route)), Err))
 }
 

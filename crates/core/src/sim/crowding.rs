@@ -19,7 +19,7 @@ use crate::navigator::{Navigator, Profile, Reason};
 /// on the edge between two cells.
 const STEP_SHORTFALL: f64 = 0.02;
 /// A saved stride above this is damaged, since a crowd takes at most about one step in a tick.
-const MOST_STRIDE: f64 = 2.0;
+const MAX_STRIDE: f64 = 2.0;
 
 /// The crowd of a run.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +48,7 @@ impl Group {
         };
         let is_valid = crowd.as_ref().is_none_or(|crowd| crowd.len() == members.len())
             && members.iter().all(|&member| member < agents)
-            && (0.0..=MOST_STRIDE).contains(&stride);
+            && (0.0..=MAX_STRIDE).contains(&stride);
         is_valid.then(|| Self { is_formed, crowd, members: members.clone(), stride })
     }
 

@@ -168,7 +168,7 @@ impl Mover {
     pub(super) fn could_pass(&self, cell: Cell, margin: f64) -> bool {
         let (end, length) = self.range;
         // Steps are counted from the middle of a cell, wherever in it a leg begins or ends.
-        let margin = margin + if self.geometry.counts_steps() { 2.0 } else { 0.0 };
+        let margin = margin + if self.geometry.costs_legs_by_steps() { 2.0 } else { 0.0 };
         let centre = self.geometry.centre(cell);
         self.position.distance(centre) + end.distance(centre) <= length + 2.0 * margin
     }

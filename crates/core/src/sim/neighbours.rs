@@ -6,10 +6,10 @@ use crate::grid::{Cell, Point};
 use crate::motion::{Bodies, Body, BodyId, Filter, Obstacles, Shape};
 
 /// The least distance between the centres of two agents of one cell.
-const LEAST_SEPARATION: f64 = 0.8;
+const MIN_SEPARATION: f64 = 0.8;
 /// The most bodies that are kept for one cell. More would block nothing further, and would make the
 /// time quadratic when agents bunch up.
-const MOST_ON_A_CELL: u8 = 3;
+const MAX_ON_A_CELL: u8 = 3;
 /// The widest square of cells that a big agent stands on or claims.
 const WIDEST: usize = 8;
 /// The spacing for a [`Bodies`] index of agents, which works best at about a large body's width.
@@ -44,10 +44,10 @@ impl Neighbours {
     pub(super) fn add(&mut self, position: Point, cell: Cell, size: usize, is_still: bool) {
         let extra = (size - 1) as f64 / 2.0;
         let body =
-            Body::new(position + Point::new(extra, extra), Shape::circle(LEAST_SEPARATION + extra));
+            Body::new(position + Point::new(extra, extra), Shape::circle(MIN_SEPARATION + extra));
         let count = self.counts.entry(cell).or_default();
         *count = count.saturating_add(1);
-        self.ids.push((*count <= MOST_ON_A_CELL).then(|| self.bodies.insert(body)));
+        self.ids.push((*count <= MAX_ON_A_CELL).then(|| self.bodies.insert(body)));
         if is_still {
             self.standing.extend(square(cell, size));
         }

@@ -15,9 +15,9 @@ use crate::search::{DistanceField, Method, Search};
 /// The nodes that may be expanded in a tick: a few milliseconds' worth.
 const BUDGET: usize = 100_000;
 /// The most nodes by which replanning after edits may overdraw its allowance.
-const MOST_OWED: i32 = 5000;
+const MAX_OWED: i32 = 5000;
 /// The most nodes that the allowance for replanning can hold.
-const MOST_SAVED: i32 = 100_000;
+const MAX_SAVED: i32 = 100_000;
 /// The nodes that every tick adds to the allowance for replanning.
 const REFILL_PER_TICK: i32 = 200;
 /// A tick adds one more node to the allowance for every this many agents.
@@ -25,7 +25,7 @@ const AGENTS_PER_REFILL_NODE: i32 = 16;
 /// On a grid with more cells than this, one A* search could take longer than a tick.
 const LARGE_GRID: usize = 512 * 512;
 /// The most quarries that have a distance field.
-const MOST_FIELDS: usize = 8;
+const MAX_FIELDS: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(super) struct Planner {
@@ -67,7 +67,7 @@ impl Default for Planner {
         Self {
             memory: Memory::for_a_run(),
             budget: BUDGET,
-            allowance: MOST_SAVED,
+            allowance: MAX_SAVED,
             long_search: None,
             search: Transient::default(),
             fields: Vec::new(),
@@ -119,7 +119,7 @@ impl Planner {
     /// costs anyway.
     pub(super) fn refill_allowance(&mut self, agents: usize) {
         let refill = REFILL_PER_TICK + agents as i32 / AGENTS_PER_REFILL_NODE;
-        self.allowance = MOST_SAVED.min(self.allowance.saturating_add(refill));
+        self.allowance = MAX_SAVED.min(self.allowance.saturating_add(refill));
     }
 
     pub(super) const fn budget(&self) -> usize {
@@ -135,7 +135,7 @@ impl Planner {
     }
 
     pub(super) fn spend_allowance(&mut self, nodes: usize) {
-        self.allowance = self.allowance.saturating_sub(nodes as i32).max(-MOST_OWED);
+        self.allowance = self.allowance.saturating_sub(nodes as i32).max(-MAX_OWED);
     }
 
     /// The agent whose search is being spread over ticks.
@@ -232,7 +232,7 @@ impl Planner {
 
     /// Whether a quarry has a field, or can be given one.
     pub(super) fn has_field_for(&self, quarry: usize) -> bool {
-        self.fields.len() < MOST_FIELDS || self.fields.iter().any(|field| field.quarry == quarry)
+        self.fields.len() < MAX_FIELDS || self.fields.iter().any(|field| field.quarry == quarry)
     }
 
     /// The cells from `from` to a quarry at `to`, by the quarry's distance field. The list is empty

@@ -10,7 +10,7 @@ use super::{Agent, Event, EventKind};
 use crate::grid::{Grid, Point};
 use crate::motion::{Bodies, Body, Filter, Hit, Obstacles, Response, Shape};
 
-const MOST_BALLS: usize = 32;
+const MAX_BALLS: usize = 32;
 /// A ball's radius, the share of its speed that it loses in a tick, and the share that a bounce keeps.
 const BALL_RADIUS: f64 = 0.3;
 const BALL_DRAG: f64 = 0.03;
@@ -78,7 +78,7 @@ impl Projectiles {
 
     /// Adds a ball, whose `velocity` is in cells a second.
     pub(super) fn throw(&mut self, position: Point, velocity: Point) {
-        if self.balls.len() >= MOST_BALLS {
+        if self.balls.len() >= MAX_BALLS {
             self.balls.pop_front();
         }
         self.balls.push_back(Flight { position, velocity: velocity * seconds(1) });

@@ -62,7 +62,7 @@ pub enum Refusal {
 
 impl Recording {
     /// The most ticks in a recording's file: 24 hours.
-    pub const MOST_TICKS: u64 = 24 * 3600 * Sim::TICKS_PER_SECOND as u64;
+    pub const MAX_TICKS: u64 = 24 * 3600 * Sim::TICKS_PER_SECOND as u64;
 
     /// A recording of a run that has yet to begin.
     pub const fn new(level: Level, seed: u64) -> Self {

@@ -173,7 +173,7 @@ fn fingerprint(navigator: &Navigator) -> u64 {
     };
     add(&[grid.size().width() as u32, grid.size().height() as u32, grid.diagonals() as u32]);
     let geometry = grid.geometry();
-    if geometry.counts_steps() {
+    if geometry.costs_legs_by_steps() {
         add(&[
             geometry.cells() as u32,
             geometry.pay() as u32,

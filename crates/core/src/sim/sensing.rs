@@ -106,7 +106,7 @@ fn is_clear_between(grid: &Grid, a: Point, b: Point) -> bool {
     let bars = |from: Point, to: Point| {
         grid.obstacle_between(from, to).is_some_and(|cell| grid.tile(cell).barred() != 0)
     };
-    let has_thin_wall = grid.has_sides() && bars(a, b) && bars(b, a);
+    let has_thin_wall = grid.has_barred_sides() && bars(a, b) && bars(b, a);
     !has_thin_wall && blocked_at(grid, cell_under(grid, a), cell_under(grid, b)).is_none()
 }
 

@@ -344,15 +344,16 @@ impl Sim {
         self.shared.tick - 1
     }
 
-    /// Where a waypoint is now, which differs from its cell if it sways.
-    pub fn waypoint_position(&self, id: WaypointId) -> Point {
-        match self.navigator().written_waypoint(id) {
+    /// Where a waypoint is now, which differs from its cell if it sways. `None` if the level has no
+    /// waypoint of that id.
+    pub fn waypoint_position(&self, id: WaypointId) -> Option<Point> {
+        match self.navigator.written_waypoint(id) {
             Some(written) if written.sways() => {
                 let grid = self.navigator.grid();
-                grid.geometry().to_cells(sway::position(grid, written, self.ticks()))
+                Some(grid.geometry().to_cells(sway::position(grid, written, self.ticks())))
             }
-            Some(written) => written.at.into(),
-            None => self.navigator().graph().cell(id).into(),
+            Some(written) => Some(written.at.into()),
+            None => Some(self.navigator.waypoint(id)?.cell.into()),
         }
     }
 

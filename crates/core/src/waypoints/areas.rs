@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Sets, doorways};
+use super::{DisjointSets, doorways};
 use crate::grid::{Cell, Direction, Grid, Kind, Moves, Regions, Size, Tile};
 use crate::search::DistanceField;
 
@@ -92,7 +92,7 @@ impl FloorArea {
     fn all(grid: &Grid, is_wanted: impl Fn(Cell) -> bool) -> (Labels, Vec<Self>) {
         let [left, above @ ..] =
             [(-1, 0), (-1, -1), (0, -1), (1, -1)].map(|(dx, dy)| Direction::towards(dx, dy));
-        let (mut labels, mut sets) = (Labels::new(grid.size()), Sets::default());
+        let (mut labels, mut sets) = (Labels::new(grid.size()), DisjointSets::default());
         let mut runs: Vec<(Cell, i32)> = Vec::new();
         let mut last_joined = None;
         for cell in grid.size().cells().filter(|&it| grid.is_walkable(it) && is_wanted(it)) {
@@ -146,7 +146,7 @@ pub(super) struct Areas<'a> {
 
 impl<'a> Areas<'a> {
     /// A passage with fewer cells than this is part of the room that it leads from.
-    const LEAST_CORRIDOR: usize = 8;
+    const MIN_CORRIDOR: usize = 8;
 
     /// The areas of a grid with no locked doors and no portals. A passage that holds a `named` cell
     /// stays apart from the rooms beside it however short it is.
@@ -208,8 +208,8 @@ impl<'a> Areas<'a> {
         roomy: &[bool],
         areas: &[FloorArea],
         named: &[usize],
-    ) -> Sets {
-        let mut joined = Sets::default();
+    ) -> DisjointSets {
+        let mut joined = DisjointSets::default();
         for sides in gaps {
             joined.join_all(sides.iter().copied().filter(|&side| !roomy[side]));
         }
@@ -225,7 +225,7 @@ impl<'a> Areas<'a> {
             let [room, passage] =
                 [true, false].map(|wanted| sides.iter().find(|&&side| roomy[side] == wanted));
             if let (Some(&room), Some(&passage)) = (room, passage)
-                && length[passage_of[passage]] < Self::LEAST_CORRIDOR
+                && length[passage_of[passage]] < Self::MIN_CORRIDOR
             {
                 joined.join(room, passage);
                 length[passage_of[passage]] = usize::MAX;
@@ -236,7 +236,7 @@ impl<'a> Areas<'a> {
 
     /// For each area, whether doorways join it to the greatest stretch of floor.
     pub(super) fn are_in_largest_region(&self) -> Vec<bool> {
-        let mut regions = Sets::default();
+        let mut regions = DisjointSets::default();
         for doorway in &self.doorways {
             regions.join_all(self.beside(doorway).map(|(area, _)| area));
         }

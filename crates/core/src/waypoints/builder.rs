@@ -10,7 +10,7 @@ use pathfinding::prelude::{astar, dijkstra_all};
 use rustc_hash::FxHashMap;
 
 use super::areas::{Areas, Labels};
-use super::{Graph, Sets, WaypointId};
+use super::{DisjointSets, Graph, WaypointId};
 use crate::grid::{Cell, Grid};
 use crate::search::{DistanceField, smooth};
 
@@ -31,7 +31,7 @@ const LINKS_FOLLOWED: usize = 1 << 22;
 const LINKS_TAKEN: usize = 20_000;
 const LINKS_TAKEN_PER_NODE: usize = 8;
 /// A node with more neighbours than this is a junction, and is never dropped.
-const MOST_BYPASSED: usize = 4;
+const MAX_BYPASSED: usize = 4;
 /// The millionths that two costs can have lost in being rounded down.
 const ROUNDING: u64 = 2;
 
@@ -57,7 +57,7 @@ pub(super) struct Builder<'a> {
     /// Each node's neighbours, with the cost in millionths.
     edges: Vec<BTreeMap<usize, u64>>,
     /// Which nodes are connected to which.
-    parts: Sets,
+    parts: DisjointSets,
     /// The nodes before this one stay even if they have no link.
     kept: usize,
 }
@@ -67,7 +67,7 @@ impl<'a> Builder<'a> {
         let cells: Vec<_> = graph.waypoints().iter().map(|waypoint| waypoint.cell).collect();
         let nodes = cells.iter().enumerate().rev().map(|(node, &cell)| (cell, node)).collect();
         let (edges, kept) = (vec![BTreeMap::new(); cells.len()], cells.len());
-        Self { graph, grid, cells, nodes, edges, parts: Sets::default(), kept }
+        Self { graph, grid, cells, nodes, edges, parts: DisjointSets::default(), kept }
     }
 
     /// The nodes on some cells, which are added if need be. From now on, no node that exists so far
@@ -214,7 +214,7 @@ impl<'a> Builder<'a> {
     /// Records which nodes the graph's open links connect, without copying any link. The
     /// [skeleton](Graph::skeleton) is enough to tell.
     pub(super) fn follow_skeleton(&mut self) {
-        for link in self.graph.skeleton(self.grid).iter().filter(|link| link.blocked_at.is_none()) {
+        for link in self.graph.skeleton(self.grid).iter().filter(|link| link.is_open()) {
             self.parts.join(link.from.index(), link.to.index());
         }
     }
@@ -346,14 +346,14 @@ impl<'a> Builder<'a> {
         let mut waiting: Vec<_> = (first..self.cells.len()).rev().collect();
         while let Some(node) = waiting.pop() {
             let edges = self.edges[node].iter().map(|(&near, &cost)| (near, cost));
-            let around: Vec<_> = edges.take(MOST_BYPASSED + 1).collect();
+            let around: Vec<_> = edges.take(MAX_BYPASSED + 1).collect();
             let can_bypass = |((a, to_a), (b, to_b)): ((usize, u64), (usize, u64))| {
                 let (from, to) = (self.cells[a], self.cells[b]);
                 !self.is_written(b)
                     && self.grid.can_walk(from, to)
                     && millionths(self.grid.leg_cost(from, to)) <= to_a + to_b + ROUNDING
             };
-            if around.len() > MOST_BYPASSED || !pairs(&around).all(can_bypass) {
+            if around.len() > MAX_BYPASSED || !pairs(&around).all(can_bypass) {
                 continue;
             }
             for ((a, _), (b, _)) in pairs(&around) {

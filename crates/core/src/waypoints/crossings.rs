@@ -17,20 +17,20 @@ use crate::search::smooth;
 /// A long ledge gets a crossing in each square of this size that it runs through.
 const SPACING: i32 = 12;
 /// The most cells with keys that are given a waypoint. The table does not go by any others.
-const MOST_KEY_CELLS: usize = 256;
+const MAX_KEY_CELLS: usize = 256;
 
 /// Adds to a graph, which was found on `two_way`, what it takes to follow `grid`'s other steps, and a
 /// waypoint on each key.
 pub(super) fn add(graph: &mut Graph, grid: &Grid, two_way: &Grid, policy: LinkPolicy) {
-    let keys = grid.gives().iter().map(|(cell, _)| cell).take(MOST_KEY_CELLS);
+    let keys = grid.gives().iter().map(|(cell, _)| cell).take(MAX_KEY_CELLS);
     let ends = grid.hops().iter().flat_map(|hop| [hop.from, hop.to]);
     let stops: BTreeSet<_> = keys.chain(ends).filter(|&cell| grid.is_walkable(cell)).collect();
-    if stops.is_empty() && !grid.has_sides() {
+    if stops.is_empty() && !grid.has_barred_sides() {
         return;
     }
     let hops = grid.hops().iter().filter(|hop| grid.can_step(hop.from, hop.to));
     let mut lines: Vec<_> = hops.map(|hop| vec![hop.from, hop.to]).collect();
-    if grid.has_sides() {
+    if grid.has_barred_sides() {
         let waypoints = graph.waypoints().iter().map(|waypoint| waypoint.cell);
         lines.extend(one_way_lines(grid, two_way, waypoints.chain(stops.iter().copied())));
     }

@@ -330,7 +330,7 @@ impl Graph {
         caster.on_squares(grid.blocked(), grid.size(), origin, Size::MAX as i32, |y, run| {
             let mut x = among.next_set(*run.start(), y);
             while run.contains(&x) {
-                if !grid.has_sides() || grid.can_walk(origin, Cell::new(x, y)) {
+                if !grid.has_barred_sides() || grid.can_walk(origin, Cell::new(x, y)) {
                     on(Cell::new(x, y));
                 }
                 x = among.next_set(x + 1, y);

@@ -16,10 +16,10 @@ use crate::grid::{Cell, Grid, Keys};
 use crate::level::{LinkLine, Settings};
 
 /// The most cells that are searched to join the waypoints for agents that hold keys.
-const MOST_FOR_KEY_SETS: usize = 1 << 18;
+const MAX_FOR_KEY_SETS: usize = 1 << 18;
 /// The most sets of keys that the waypoints are joined for. Six keys make 63 sets that are not
 /// empty.
-const MOST_KEY_SETS: usize = 63;
+const MAX_KEY_SETS: usize = 63;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
@@ -115,7 +115,7 @@ impl Layout {
             }
             None => going_round(&self.graph, LinkPolicy::Shorten),
         };
-        let most = (MOST_FOR_KEY_SETS / locked.size().area()).clamp(1, MOST_KEY_SETS);
+        let most = (MAX_FOR_KEY_SETS / locked.size().area()).clamp(1, MAX_KEY_SETS);
         for keys in sets_of(locked.needs().all()).take(most) {
             let grid = locked.clone().with_keys(keys);
             join(&mut graph, &grid, &grid.two_way(), LinkPolicy::Join);

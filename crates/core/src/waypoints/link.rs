@@ -65,7 +65,12 @@ pub struct Link {
 impl Link {
     /// Whether a walker can take it: it is not blocked, and weighs more than 0.
     pub(crate) fn is_for_walkers(&self) -> bool {
-        self.blocked_at.is_none() && self.weight > 0.0
+        self.is_open() && self.weight > 0.0
+    }
+
+    /// Whether nothing is in its way.
+    pub(crate) const fn is_open(&self) -> bool {
+        self.blocked_at.is_none()
     }
 }
 

@@ -23,4 +23,4 @@ pub(crate) use link::draw;
 pub use link::{Link, Origin, Waypoint, WaypointId, odds};
 pub use rooms::{Room, is_found_name, is_found_waypoint_name};
 pub(crate) use sequences::Sequences;
-pub(crate) use sets::Sets;
+pub(crate) use sets::DisjointSets;

@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::areas::Areas;
 use super::builder::{Builder, LinkPolicy, sample_evenly};
-use super::{Graph, Origin, Sets};
+use super::{DisjointSets, Graph, Origin};
 use crate::grid::{BitRows, Cell, Grid};
 use crate::search::{DistanceField, smooth};
 
@@ -17,11 +17,11 @@ use crate::search::{DistanceField, smooth};
 const DETOUR_RATIO: f64 = 1.12;
 const DETOUR_EXTRA: f64 = 12.0;
 /// The most cells to flood in looking for trips that need a way of their own.
-const MOST_FLOODED: usize = 2_000_000;
+const MAX_FLOODED: usize = 2_000_000;
 /// The most rooms to try such trips from.
-const MOST_STARTS: usize = 12;
+const MAX_STARTS: usize = 12;
 /// The most rooms to try such trips to.
-const MOST_ENDS: usize = 64;
+const MAX_ENDS: usize = 64;
 
 /// Adds to `graph` a waypoint at each of `hubs` that has none, and what it takes to join them all.
 pub(super) fn join_rooms(graph: &mut Graph, grid: &Grid, areas: &Areas<'_>, hubs: &[Cell]) {
@@ -63,7 +63,7 @@ pub(super) fn drawn_areas(
     areas: &Areas<'_>,
     hubs: &[Cell],
 ) -> HashSet<usize> {
-    let mut groups = Sets::default();
+    let mut groups = DisjointSets::default();
     for link in graph.skeleton(grid).iter().filter(|link| link.origin == Origin::Automatic) {
         groups.join(link.from.index(), link.to.index());
     }
@@ -146,12 +146,12 @@ pub(super) fn attach(graph: &mut Graph, grid: &Grid, hubs: &[Cell], policy: Link
 /// Adds links for long trips between rooms. Links between neighbours alone skirt wide open ground,
 /// which such a trip would cross.
 fn shorten_long_trips(builder: &mut Builder<'_>, grid: &Grid, hubs: &[usize]) {
-    let starts = (MOST_FLOODED / grid.walkable_count().max(1)).min(MOST_STARTS);
+    let starts = (MAX_FLOODED / grid.walkable_count().max(1)).min(MAX_STARTS);
     for start in sample_evenly(hubs, starts).filter(|_| hubs.len() > 1) {
         let field = DistanceField::new(grid, [builder.cell(start)]);
         let with_cost = |(rank, end)| Some((field.distance(builder.cell(end))?, rank, end));
         let mut ends: Vec<_> =
-            sample_evenly(hubs, MOST_ENDS).enumerate().filter_map(with_cost).collect();
+            sample_evenly(hubs, MAX_ENDS).enumerate().filter_map(with_cost).collect();
         ends.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         let so_far = builder.costs_from(start);
         for (cost, _, end) in ends {

@@ -13,8 +13,8 @@ use crate::grid::{Cell, Grid};
 /// places.
 const MAZE_REACH: f64 = 8.0;
 /// A level with less floor, or fewer rows or columns, is one room.
-const LEAST_ZONED_FLOOR: usize = 60;
-const LEAST_ZONED_SIDE: i32 = 5;
+const MIN_ZONED_FLOOR: usize = 60;
+const MIN_ZONED_SIDE: i32 = 5;
 
 /// A room that may have no waypoint yet.
 pub(super) struct PendingRoom {
@@ -150,7 +150,7 @@ impl<'a, 'g> Regrouping<'a, 'g> {
         let (Some((index, area)), None) = (main.next(), main.next()) else { return };
         let (floor, size) = (&areas.all[area], areas.grid.size());
         let is_small =
-            floor.len() < LEAST_ZONED_FLOOR || size.width().min(size.height()) < LEAST_ZONED_SIDE;
+            floor.len() < MIN_ZONED_FLOOR || size.width().min(size.height()) < MIN_ZONED_SIDE;
         if is_small || self.sites.iter().any(PendingRoom::is_named) {
             return;
         }

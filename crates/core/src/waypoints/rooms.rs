@@ -21,7 +21,7 @@ pub struct Room {
 }
 
 /// A sealed pocket of fewer cells than this is not made a room.
-const LEAST_ROOM: usize = 4;
+const MIN_ROOM: usize = 4;
 /// A map that is all one area is parted into at most this many rooms, called *zones*. That is few
 /// enough for each to have a number key on the screen.
 const ZONES: usize = 5;
@@ -58,7 +58,7 @@ pub(super) fn find<'a>(
     for (area, floor) in areas.all.iter().enumerate().filter(|(area, _)| !covered.contains(area)) {
         let (labelled, waypoints) = (&mut labels_in[area], waypoints_in[area].iter().copied());
         let is_worth_it =
-            floor.len() >= LEAST_ROOM || entered.contains(&area) || areas.all.len() == 1;
+            floor.len() >= MIN_ROOM || entered.contains(&area) || areas.all.len() == 1;
         if labelled.len() > 1 {
             if !find {
                 for site in labelled.iter_mut() {

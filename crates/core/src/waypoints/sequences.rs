@@ -183,10 +183,10 @@ fn roughly_fixed(cost: f64) -> u128 {
 
 fn ranked_links(links: Links<'_>, from: WaypointId) -> Option<Box<[(WaypointId, u128)]>> {
     /// A waypoint with more links has each traced only when its length does not rule it out.
-    const MOST: usize = 64;
+    const MAX_TARGETS: usize = 64;
     let mut targets = Vec::new();
     links.graph.each_target(links.grid, from, |target| targets.push(target));
-    (targets.len() <= MOST)
+    (targets.len() <= MAX_TARGETS)
         .then(|| targets.into_iter().filter_map(|to| ranked(&links.trace(from, to))).collect())
 }
 
@@ -199,5 +199,5 @@ fn ranked(link: &Link) -> Option<(WaypointId, u128)> {
     let pair = u64::from(link.from.0) << 32 | u64::from(link.to.0);
     let mixed = pair.wrapping_mul(GOLDEN);
     let own = (mixed ^ mixed >> 32).wrapping_mul(GOLDEN) >> 44;
-    link.blocked_at.is_none().then(|| (link.to, fixed(link.cost + PER_LINK) + u128::from(own)))
+    link.is_open().then(|| (link.to, fixed(link.cost + PER_LINK) + u128::from(own)))
 }

@@ -2,9 +2,9 @@
 
 /// Numbers from 0 up, each in a set of its own until sets are joined.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sets(Vec<usize>);
+pub(crate) struct DisjointSets(Vec<usize>);
 
-impl Sets {
+impl DisjointSets {
     /// The number that stands for the set that `member` is in: its least.
     pub(crate) fn find(&mut self, mut member: usize) -> usize {
         self.0.extend(self.0.len()..=member);

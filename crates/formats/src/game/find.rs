@@ -9,7 +9,7 @@ use bungalow_core::level::{printable, quoted};
 use super::pattern::Pattern;
 use super::world::{self, World};
 use crate::files::{SideFiles, folder_of, has_extension, is_hidden, resolve};
-use crate::import::{Format, LdtkProject, json};
+use crate::import::{Format, LdtkProject, json, names};
 use crate::{Problem, Result};
 
 const MAX_MAPS: usize = 20_000;
@@ -244,8 +244,8 @@ fn outermost(mut projects: Vec<&PathBuf>) -> Result<Option<&PathBuf>> {
 fn tiled_maps<'p>(all: &'p [PathBuf], files: &mut SideFiles) -> Option<Vec<&'p PathBuf>> {
     // The rule maps of Tiled's automapping are no part of the game.
     let is_rule = |path: &Path| {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        name.starts_with("rule")
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        names::words(&name).first().is_some_and(|word| word == "rule" || word == "rules")
             || path.iter().rev().take(3).any(|it| it == "rules" || it == "automapping")
     };
     let is_godot = all.iter().any(|path| path.ends_with("project.godot"));

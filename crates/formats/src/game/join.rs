@@ -169,7 +169,7 @@ fn add_keys(parts: &mut [Part], is_only_map: bool) -> Result<Vec<String>> {
     let mut keys: Vec<_> = kinds.flat_map(|kind| kind.needs.clone()).collect();
     keys.sort_unstable();
     keys.dedup();
-    let too_many = keys.split_off(keys.len().min(Keys::MOST));
+    let too_many = keys.split_off(keys.len().min(Keys::MAX_COUNT));
     if keys.is_empty() {
         return Ok(Vec::new());
     }

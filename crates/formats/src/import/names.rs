@@ -24,7 +24,7 @@ pub(super) enum Evidence {
 }
 
 /// The words of a name in lower case, whether it is in `snake_case`, `camelCase` or has spaces.
-fn words(name: &str) -> Vec<String> {
+pub(crate) fn words(name: &str) -> Vec<String> {
     /// Only this many characters are read, so that a huge name stays quick to judge.
     const MAX_CHARS: usize = 200;
     let (mut words, mut before) = (Vec::<String>::new(), ' ');
@@ -42,7 +42,9 @@ fn words(name: &str) -> Vec<String> {
 
 /// Whether a word, or its singular, is in a list that is parted by spaces.
 fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|known| known == word || Some(known) == word.strip_suffix('s'))
+    let singular = word.strip_suffix('s').unwrap_or(word);
+    // Nearly every word is in no list, and searching the whole list tells that sooner.
+    list.contains(singular) && list.split(' ').any(|known| known == word || known == singular)
 }
 
 /// Whether any word of a name is in a space-separated list.

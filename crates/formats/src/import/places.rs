@@ -108,12 +108,12 @@ pub(super) fn add(
 ) -> Result<()> {
     let entities = Entities::of(draft, objects, raster);
     let places = entities.all.iter().filter(|entity| entity.object.is_place);
-    let waypoints = places.clone().take(Settings::MOST_WAYPOINTS).map(|entity| WaypointSpec {
+    let waypoints = places.clone().take(Settings::MAX_WAYPOINTS).map(|entity| WaypointSpec {
         in_wall: !entity.is_on_floor,
         ..WaypointSpec::new(entity.name.clone(), entity.cell)
     });
     draft.settings.waypoints = waypoints.collect();
-    let too_many = places.skip(Settings::MOST_WAYPOINTS).map(|entity| entity.name.as_str());
+    let too_many = places.skip(Settings::MAX_WAYPOINTS).map(|entity| entity.name.as_str());
     draft.note("left out the places past the limit of 20,000", too_many);
     entities.add_portals(draft, is_only_map);
     entities.add_agents(draft);
@@ -246,7 +246,7 @@ impl<'a, 'r> Entities<'a, 'r> {
             cells.push(door.cell);
             cells.retain(|&cell| draft.is_walkable(cell));
             let new = needs.iter().filter(|&key| !keys.contains(key)).count();
-            let needs = if keys.len() + new > Keys::MOST { Vec::new() } else { needs };
+            let needs = if keys.len() + new > Keys::MAX_COUNT { Vec::new() } else { needs };
             if needs.is_empty() {
                 draft.settings.locked.extend(&cells);
             }

@@ -128,7 +128,7 @@ impl<'a> Chooser<'_, 'a> {
         };
         let marked = walls.mask.clone();
         let mut pieces = self.layers.iter().flat_map(|it| &it.pieces);
-        let has_sides = pieces.any(|piece| !piece.bars.is_empty());
+        let has_barred_sides = pieces.any(|piece| !piece.bars.is_empty());
         for &tag in self.tags.iter().filter(|tag| tag.evidence >= least).take(MAX_TRIED) {
             if walls.chosen.contains(&tag) {
                 continue;
@@ -141,14 +141,14 @@ impl<'a> Chooser<'_, 'a> {
                 self.refuse_unknown_values(tag)?;
                 walls.chosen.insert(tag);
                 walls.mask.add(&mask);
-            } else if (has_sides || !walls.chosen.is_empty())
+            } else if (has_barred_sides || !walls.chosen.is_empty())
                 && differs(tag.evidence, &mask, &walls.mask)
             {
                 let name = quoted(tag.name);
                 return self.ask(&format!("{name} may be walls too, which would change the level"));
             }
         }
-        if walls.chosen.is_empty() && !has_sides {
+        if walls.chosen.is_empty() && !has_barred_sides {
             return self.ask("nothing in the file plainly marks the walls");
         }
         self.with_floor(walls)

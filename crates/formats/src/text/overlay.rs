@@ -122,7 +122,7 @@ impl<'a> Overlay<'a> {
         let text = document.to_string();
         match Overlay::read(&text).and_then(|overlay| overlay.level(base, rules)) {
             Ok(new) if new == *level => Ok(text),
-            _ => Err(WriteError::OnlyRead("a change to the game's own tiles or objects")),
+            _ => Err(WriteError::ReadOnly("a change to the game's own tiles or objects")),
         }
     }
 }

@@ -151,7 +151,7 @@ impl<'a> Tables<'a> {
     }
 
     fn fault(&mut self, setting: &[&str], message: String, help: impl Into<String>) {
-        if self.faults.len() < LevelError::MOST {
+        if self.faults.len() < LevelError::MAX_FAULTS {
             self.faults.push(Fault::new(setting, message, help));
         }
     }
@@ -371,7 +371,7 @@ impl<'a> Tables<'a> {
         let Some(table) = self.expect(&["links", from], table, EXAMPLE) else { return };
         let link = |(to, weight): (&str, &Item)| {
             let weight = of_item(weight)
-                .number(0.0..=LinkLine::HEAVIEST)
+                .number(0.0..=LinkLine::MAX_WEIGHT)
                 .map_err(|range| format!("a weight: {range}"));
             Some((to.to_owned(), self.expect(&["links", from, to], weight, EXAMPLE)?))
         };

@@ -13,14 +13,14 @@ use crate::sim::{Sim, State};
 use crate::waypoints::WaypointId;
 
 /// The most ticks of a run that shows whether agents arrive.
-const MOST_TICKS: usize = 60_000;
+const MAX_TICKS: usize = 60_000;
 /// The most ticks times agents in such a check.
-const MOST_AGENT_TICKS: usize = 2_000_000;
+const MAX_AGENT_TICKS: usize = 2_000_000;
 /// How many seeds a crowd is run with on a grid with one-way steps, where chance decides whether it
 /// jams.
 const CROWD_SEEDS: u64 = 8;
 /// The most sets of keys that a walker is followed with. Each takes a grid of its own.
-const MOST_KEY_SETS: usize = 64;
+const MAX_KEY_SETS: usize = 64;
 
 pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings<'_>) {
     let navigator = router.navigator;
@@ -234,7 +234,7 @@ impl Checker<'_, '_, '_> {
             if !self.walked.insert((at, profile, here)) {
                 continue;
             }
-            if key_sets.insert(profile) && key_sets.len() > MOST_KEY_SETS {
+            if key_sets.insert(profile) && key_sets.len() > MAX_KEY_SETS {
                 let what = format!("whether {} comes to rest", agent.name);
                 return self.findings.skip(&what, "it can come by too many sets of keys", start);
             }
@@ -279,7 +279,7 @@ impl Checker<'_, '_, '_> {
 /// can tell.
 fn steer(navigator: &Navigator, mut waiting: Vec<usize>, findings: &mut Findings<'_>) {
     let mut sim = Sim::new(navigator.clone(), 0);
-    for _ in 0..(MOST_AGENT_TICKS / sim.agents().len()).min(MOST_TICKS) {
+    for _ in 0..(MAX_AGENT_TICKS / sim.agents().len()).min(MAX_TICKS) {
         sim.tick();
         waiting.retain(|&index| {
             let agent = &sim.agents()[index];
@@ -305,10 +305,10 @@ fn jams(navigator: &Navigator, findings: &mut Findings<'_>) {
     if members.len() < 2 || members.iter().all(|&it| agents[it].goal.is_none()) {
         return;
     }
-    let mut work = MOST_AGENT_TICKS / agents.len();
+    let mut work = MAX_AGENT_TICKS / agents.len();
     for seed in 0..if navigator.grid().has_one_way_steps() { CROWD_SEEDS } else { 1 } {
         let mut sim = Sim::new(navigator.clone(), seed);
-        let ticks = (1..=work.min(MOST_TICKS)).find(|_| {
+        let ticks = (1..=work.min(MAX_TICKS)).find(|_| {
             sim.tick();
             members.iter().all(|&it| sim.agents()[it].is_still())
         });

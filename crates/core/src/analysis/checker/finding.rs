@@ -203,7 +203,7 @@ pub(super) struct Findings<'a> {
 }
 
 impl<'a> Findings<'a> {
-    const MOST_OF_A_KIND: usize = 50;
+    const MAX_OF_A_KIND: usize = 50;
 
     pub(super) fn new(level: &'a Level) -> Self {
         let in_lower_case =
@@ -215,7 +215,7 @@ impl<'a> Findings<'a> {
     /// Whether there is room for another finding of a kind, so that it is worth working out its
     /// message.
     pub(super) fn wants(&self, code: Code) -> bool {
-        self.counts.get(&code).is_none_or(|&count| count < Self::MOST_OF_A_KIND)
+        self.counts.get(&code).is_none_or(|&count| count < Self::MAX_OF_A_KIND)
     }
 
     pub(super) fn add(&mut self, code: Code, cell: Cell, message: String, remedy: &'static str) {

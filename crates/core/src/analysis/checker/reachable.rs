@@ -6,14 +6,14 @@ use super::states::States;
 use crate::grid::{BitRows, Cell, Grid, Keys, Regions};
 use crate::level::AgentSpec;
 use crate::navigator::{Navigator, Profile};
-use crate::search::within_reach;
+use crate::search::with_reachable_keys;
 
 /// The most cells searched in seeing where agents can get to.
-const MOST_CELLS: usize = 1 << 24;
+const MAX_CELLS: usize = 1 << 24;
 /// The most steps between states that are tried for the same purpose.
-const MOST_STEPS: usize = 500_000;
+const MAX_STEPS: usize = 500_000;
 /// The most ways of moving that are followed, however small the level. Each takes a grid of its own.
-const MOST_PROFILES: usize = 1024;
+const MAX_PROFILES: usize = 1024;
 
 /// Where the level's agents can get to.
 pub(super) struct Reachable {
@@ -62,7 +62,7 @@ impl Reachable {
     /// Works out `reached`. An agent's cells count only if they overlap those reached from `home`,
     /// so an agent that is walled in adds nothing.
     fn follow_agents(&mut self, navigator: &Navigator) {
-        let (size, mut steps) = (navigator.grid().size(), MOST_STEPS);
+        let (size, mut steps) = (navigator.grid().size(), MAX_STEPS);
         let from_home = reach(navigator.finder(self.profile).grid(), self.home, &mut steps);
         let (mut all, mut cells) = (from_home.clone(), 0);
         let mut known = HashMap::from([(self.profile, vec![from_home.clone()])]);
@@ -73,11 +73,11 @@ impl Reachable {
             if !size.contains(start) || alike.iter().any(|reached| reached.get(start)) {
                 continue;
             }
-            if cells > MOST_CELLS {
+            if cells > MAX_CELLS {
                 self.is_complete = false;
                 break;
             }
-            cells += size.area().max(MOST_CELLS / MOST_PROFILES);
+            cells += size.area().max(MAX_CELLS / MAX_PROFILES);
             let own = reach(navigator.finder(profile).grid(), start, &mut steps);
             if size.cells().any(|cell| own.get(cell) && from_home.get(cell)) {
                 all = BitRows::from_fn(size, |cell| all.get(cell) || own.get(cell));
@@ -117,7 +117,7 @@ fn reach(grid: &Grid, from: Cell, steps: &mut usize) -> BitRows {
             return BitRows::from_fn(grid.size(), has);
         }
     }
-    let field = within_reach(grid, from).1;
+    let field = with_reachable_keys(grid, from).1;
     BitRows::from_fn(grid.size(), |cell| field.distance(cell).is_some())
 }
 

@@ -18,7 +18,7 @@ const DETOUR_WORK: usize = 4_000_000;
 /// The work charged for a row of the table, for each of the level's waypoints.
 const LOOKUP_WORK: usize = 20;
 /// The most waypoints that [`LOOKUP_WORK`] is charged for.
-const MOST_LOOKED_UP: usize = 1000;
+const MAX_LOOKED_UP: usize = 1000;
 /// The cells that may be gone over in asking for routes that fetch keys or run one way.
 const KEY_WORK: usize = 1 << 25;
 
@@ -70,7 +70,7 @@ pub(super) fn table(
     links: &[Link],
     findings: &mut Findings<'_>,
 ) {
-    let is_open = |link: &Link| link.blocked_at.is_none();
+    let is_open = |link: &Link| link.is_open();
     let rooms = || navigator.rooms().iter().filter(|room| reachable.has(room.cell));
     let Some(hub) = rooms().next() else { return };
     let (profile, mut work) = (navigator.with_every_key(Profile::PLAIN), 0);
@@ -130,7 +130,7 @@ pub(super) fn detours(navigator: &Navigator, findings: &mut Findings<'_>) {
             return;
         }
         let (from, to) = (&rooms[a], &rooms[b]);
-        work += LOOKUP_WORK * navigator.waypoints().len().min(MOST_LOOKED_UP);
+        work += LOOKUP_WORK * navigator.waypoints().len().min(MAX_LOOKED_UP);
         work += if has_keys { key_work(navigator) / 4 } else { 0 };
         let least = grid.geometry().leg_length(from.cell, to.cell) * grid.least_rate_between();
         let cost = navigator.entry(from, to).ok().and_then(|entry| entry.cost);

@@ -9,14 +9,14 @@ use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Navigator, Profile, Router, Routing, Trip};
 
 /// The steps between states that may be tried, and the cells that may be gone over, for all agents.
-const MOST_STEPS: usize = 2_000_000;
-const MOST_CELLS: usize = 1 << 24;
+const MAX_STEPS: usize = 2_000_000;
+const MAX_CELLS: usize = 1 << 24;
 /// About how many searches of the grid it takes to say why there is no way on.
 const SEARCHES_FOR_WHY: usize = 8;
 /// The most keys, places and one-way steps that are named on the way.
-const MOST_CLAUSES: usize = 12;
+const MAX_CLAUSES: usize = 12;
 
-/// What is left of [`MOST_STEPS`] and [`MOST_CELLS`].
+/// What is left of [`MAX_STEPS`] and [`MAX_CELLS`].
 struct Work {
     steps: usize,
     cells: usize,
@@ -35,7 +35,7 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings<'_>) {
     if !navigator.grid().has_one_way_steps() {
         return;
     }
-    let mut work = Work { steps: MOST_STEPS, cells: MOST_CELLS };
+    let mut work = Work { steps: MAX_STEPS, cells: MAX_CELLS };
     for group in groups(navigator) {
         if !findings.wants(Code::SoftLock) {
             return;
@@ -151,8 +151,8 @@ fn describe(navigator: &Navigator, grid: &Grid, states: &States, way: &[Arrival]
             clauses.push(format!("pass {}", at(to)));
         }
     }
-    if clauses.len() > MOST_CLAUSES {
-        let left_out = MOST_CLAUSES / 2..clauses.len() - MOST_CLAUSES / 2;
+    if clauses.len() > MAX_CLAUSES {
+        let left_out = MAX_CLAUSES / 2..clauses.len() - MAX_CLAUSES / 2;
         clauses.splice(left_out.clone(), [format!("{} more", left_out.len())]);
     }
     format!("start at {}, {}", at(states.nodes[way[0].before].cell), clauses.join(", "))

@@ -11,7 +11,7 @@ use super::states::{States, Zones};
 use crate::grid::{Cell, Grid};
 use crate::level::{Game, Landing, Map, Warp, did_you_mean, quoted};
 use crate::navigator::Navigator;
-use crate::waypoints::Sets;
+use crate::waypoints::DisjointSets;
 
 /// How a game's maps hang together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -142,7 +142,7 @@ impl<'a> ZoneGraph<'a> {
     /// The busiest of the zones that pass `is_among`: the one with the most arrivals, in the
     /// connected group that has the most.
     fn hub(&self, is_among: impl Fn(usize) -> bool) -> Option<usize> {
-        let mut groups = Sets::default();
+        let mut groups = DisjointSets::default();
         self.graph.edges().for_each(|(from, to)| groups.join(from, to));
         let doors = arrivals(self.game, self.game.warps.iter()).filter_map(|cell| self.at(cell));
         let mut doors: Vec<_> = doors.filter(|&door| is_among(door)).collect();
@@ -180,7 +180,7 @@ impl<'a> ZoneGraph<'a> {
         let with_doors: HashSet<_> = game.warps.iter().map(|warp| warp.map).collect();
         let has_doors = |&(_, landing): &(&Warp, Cell)| with_doors.contains(&game.map_at(landing));
         if traps.iter().filter(|trap| !has_doors(trap)).count()
-            > MOST_MAPS_WITHOUT_EXITS.max(reached / 10)
+            > MAX_MAPS_WITHOUT_EXITS.max(reached / 10)
         {
             traps.retain(has_doors);
         }
@@ -199,7 +199,7 @@ impl<'a> ZoneGraph<'a> {
 
 /// If more maps than this are traps with no warp at all, and more than a tenth of those reached,
 /// their exits are taken to be in scripts, and they are not reported.
-const MOST_MAPS_WITHOUT_EXITS: usize = 5;
+const MAX_MAPS_WITHOUT_EXITS: usize = 5;
 
 /// The cells where the player comes into a map, and those where it sets off a warp.
 fn ends(game: &Game) -> impl Iterator<Item = Cell> {

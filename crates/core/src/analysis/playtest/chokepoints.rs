@@ -35,7 +35,7 @@ pub(super) fn along(player: &mut Player<'_>, way: &[Step]) -> Result<Vec<Cell>, 
 /// state can bypass. This has to go through every set of keys, so it returns early if there are
 /// many.
 fn unavoidable(player: &mut Player<'_>, way: &[State]) -> FxHashSet<Cell> {
-    const MOST_STATES_A_CELL: usize = 16;
+    const MAX_STATES_A_CELL: usize = 16;
     let places: FxHashMap<_, _> = way.iter().copied().zip(0..).collect();
     let (mut seen, mut sure) = (Seen::default(), FxHashSet::default());
     let (mut furthest, mut steps) = (0, Vec::new());
@@ -49,7 +49,7 @@ fn unavoidable(player: &mut Player<'_>, way: &[State]) -> FxHashSet<Cell> {
         let mut waiting = vec![state];
         while let Some(from) = waiting.pop().filter(|_| furthest + 1 < way.len()) {
             if seen.is_full()
-                || seen.earlier.len() > MOST_STATES_A_CELL * (seen.latest.len() + way.len())
+                || seen.earlier.len() > MAX_STATES_A_CELL * (seen.latest.len() + way.len())
                     && player.has_many_keys()
             {
                 return sure;
@@ -119,7 +119,7 @@ impl Seen {
     }
 
     fn is_full(&self) -> bool {
-        const MOST_EARLIER: usize = 3_000_000;
-        self.earlier.len() > MOST_EARLIER
+        const MAX_EARLIER: usize = 3_000_000;
+        self.earlier.len() > MAX_EARLIER
     }
 }

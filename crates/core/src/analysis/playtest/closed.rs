@@ -30,7 +30,7 @@ const CYCLES: Moment = 4;
 const GROWTH: Moment = 4;
 /// No longer trial follows one that took more memory than this, which keeps a playtest that can't
 /// be decided to some seconds.
-const MOST_BYTES_TO_GO_ON: usize = 24 << 20;
+const MAX_BYTES_TO_GO_ON: usize = 24 << 20;
 
 impl<'a> Tester<'a> {
     /// Runs ever longer trials. Returns the last, and whether it proves that there is no unseen run.
@@ -70,7 +70,7 @@ impl<'a> Tester<'a> {
         let groups = groups.iter().map(Vec::as_slice).chain(alone);
         let mut cycles = groups.filter_map(|group| watch.cycle(group.iter().copied()));
         pace.end() < HOUR
-            && watch.bytes() + reached.bytes() <= MOST_BYTES_TO_GO_ON
+            && watch.bytes() + reached.bytes() <= MAX_BYTES_TO_GO_ON
             && (earliest.values().any(|&moment| moment > pace.end() / 2)
                 || watch.has_pending_cycle()
                 || cycles.any(|it| it.ticks < HOUR / 2 && it.from + CYCLES * it.ticks > pace.end()))

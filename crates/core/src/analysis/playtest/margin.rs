@@ -2,12 +2,12 @@
 
 use super::intervals::Moment;
 use super::search::{Search, UnseenWay};
-use super::tester::{MOST_TRIES, Tester};
+use super::tester::{MAX_TRIES, Tester};
 use super::watch::Watch;
 use super::{Playtest, PlaytestError, Tightest, UnseenRun};
 use crate::grid::Point;
 
-const MOST_MARGIN: Moment = Playtest::MOST_MARGIN as Moment;
+const MAX_MARGIN: Moment = Playtest::MAX_MARGIN as Moment;
 /// The first round of [`widest`] may use one in this many parts of the spare time.
 const SPARE_TIME_PARTS: Moment = 8;
 
@@ -20,10 +20,10 @@ impl<'a> Tester<'a> {
         fastest: &UnseenRun,
         end: Moment,
     ) -> Result<(), PlaytestError> {
-        watch.record_until(end + MOST_MARGIN + 1)?;
-        let (pace, mut most) = (self.pace(end), MOST_MARGIN);
+        watch.record_until(end + MAX_MARGIN + 1)?;
+        let (pace, mut most) = (self.pace(end), MAX_MARGIN);
         let (mut margin, mut run) = (0, UnseenRun { is_best: false, ..fastest.clone() });
-        for _ in 0..MOST_TRIES {
+        for _ in 0..MAX_TRIES {
             let search = Search::new(&watch, &pace, &mut self.player);
             let found = widest(search, most, fastest.recording.ticks() as Moment);
             let play = |plan| self.play(self.sim.clone(), &pace, &plan);
@@ -39,7 +39,7 @@ impl<'a> Tester<'a> {
         }
         // The run moves on as soon as its margin allows, so its tightest moment is one that a guard
         // forces.
-        let is_set_by_guards = margin < MOST_MARGIN && run.recording.ticks() + 1 < end.into();
+        let is_set_by_guards = margin < MAX_MARGIN && run.recording.ticks() + 1 < end.into();
         report.bottleneck = self.tightest(&watch, &run.track).filter(|_| is_set_by_guards);
         report.margin = Some(margin.into());
         report.safest_ticks = Some(run.recording.ticks());

@@ -146,16 +146,16 @@ impl<'a> Player<'a> {
     /// [`length_left`](Self::length_left).
     fn prepare_bounds(&mut self) {
         /// With more cells than this in the fields of all legs, the earlier legs go without.
-        const MOST_CELLS: usize = 1 << 24;
+        const MAX_CELLS: usize = 1 << 24;
         /// The tours of the keys take some 200 bytes a cell.
-        const MOST_CELLS_WITH_TOURS: usize = 1 << 18;
+        const MAX_CELLS_WITH_TOURS: usize = 1 << 18;
         let (mut grid, mut rest) = (self.by_length().with_keys(Keys::ALL), 0.0);
         let places = self.via.iter().chain([&self.goal]).rev();
-        for &place in places.take((MOST_CELLS / grid.size().area()).max(1)) {
+        for &place in places.take((MAX_CELLS / grid.size().area()).max(1)) {
             rest += self.legs.last().and_then(|leg| leg.0.distance(place)).unwrap_or(0.0);
             self.legs.push((DistanceField::new(&grid, [place]), rest));
         }
-        if self.has_many_keys() && grid.walkable_count() <= MOST_CELLS_WITH_TOURS {
+        if self.has_many_keys() && grid.walkable_count() <= MAX_CELLS_WITH_TOURS {
             let floor: Vec<_> = grid.size().cells().filter(|&it| grid.is_walkable(it)).collect();
             let (keys, ends) = (self.wanted - self.start.keys, (self.start.cell, self.goal));
             self.tours = KeyBound::new(&mut grid, keys, &floor, ends);

@@ -20,7 +20,7 @@ use crate::sim::{Recording, Sim};
 /// let playtest = Playtest::new(&Navigator::new(bungalow::formats::parse(map)?)?, 0, None)?;
 /// assert_eq!(playtest.verdict, Verdict::Unseen);
 /// assert_eq!(playtest.ticks, playtest.direct_ticks);
-/// assert_eq!(playtest.margin, Some(Playtest::MOST_MARGIN));
+/// assert_eq!(playtest.margin, Some(Playtest::MAX_MARGIN));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Serialize)]
@@ -35,7 +35,7 @@ pub struct Playtest {
     /// A few lines to follow the summary: what the margin means and who sets it, or who closes the
     /// way and where.
     pub details: String,
-    /// The most ticks, up to [`MOST_MARGIN`](Self::MOST_MARGIN), by which some run can be early or
+    /// The most ticks, up to [`MAX_MARGIN`](Self::MAX_MARGIN), by which some run can be early or
     /// late all the way and still go unseen.
     pub margin: Option<u64>,
     /// The tick that the safest run is won in: the fastest that has that margin.
@@ -147,7 +147,7 @@ pub enum PlaytestError {
     /// No agent is in mode `player` and has a goal.
     #[error("the level has no player with a goal; give an agent `mode = \"player\"` and a `goal`")]
     NoPlayer,
-    /// More than [`Playtest::MOST_TICKS`] would have to be searched.
+    /// More than [`Playtest::MAX_TICKS`] would have to be searched.
     #[error("that is more ticks than the limit of 180,000 for a playtest, which is an hour")]
     TooLong,
     /// It would take more than about 400 MB.
@@ -164,10 +164,10 @@ pub enum PlaytestError {
 
 impl Playtest {
     /// The most ticks that can be searched: an hour.
-    pub const MOST_TICKS: u64 = 3600 * Sim::TICKS_PER_SECOND as u64;
+    pub const MAX_TICKS: u64 = 3600 * Sim::TICKS_PER_SECOND as u64;
 
     /// The widest margin that is told apart, in ticks: five seconds.
-    pub const MOST_MARGIN: u64 = 5 * Sim::TICKS_PER_SECOND as u64;
+    pub const MAX_MARGIN: u64 = 5 * Sim::TICKS_PER_SECOND as u64;
 
     /// About how many seconds a person takes to react to what they see.
     pub const REACTION: f64 = 0.25;

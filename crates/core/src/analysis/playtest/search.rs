@@ -21,10 +21,10 @@ use crate::grid::{Cell, Keys};
 use crate::sim::{Leg, Sim};
 
 /// The most nodes, which comes to about 400 MB.
-const MOST_NODES: usize = 3_000_000;
+const MAX_NODES: usize = 3_000_000;
 /// With many keys, weighted A* is tried with ever larger weights, each of which tries fewer orders
 /// of keys. Each pair is the heuristic's weight and the most nodes.
-const PASSES: [(f64, usize); 3] = [(1.0, 400_000), (1.5, 400_000), (1000.0, MOST_NODES)];
+const PASSES: [(f64, usize); 3] = [(1.0, 400_000), (1.5, 400_000), (1000.0, MAX_NODES)];
 /// A game is won on the goal's edge, which is at most this far from its centre.
 const GOAL_RADIUS: f64 = 0.75;
 
@@ -303,12 +303,12 @@ impl<'a, 'n> Search<'a, 'n> {
     /// The fastest way to the goal, or else how far the player gets.
     pub(super) fn run(&mut self) -> Result<Result<UnseenWay, Reached>, PlaytestError> {
         if !self.player.has_many_keys() {
-            return self.a_star(None, 1.0, MOST_NODES).ok_or(PlaytestError::TooLarge);
+            return self.a_star(None, 1.0, MAX_NODES).ok_or(PlaytestError::TooLarge);
         }
         // First search with every reachable key held from the start. If that fails, so does every
         // order of fetching them.
         let mut keys = self.player.start.keys;
-        while let Some(Err(reached)) = self.a_star(Some(keys), 1.0, MOST_NODES) {
+        while let Some(Err(reached)) = self.a_star(Some(keys), 1.0, MAX_NODES) {
             let found = reached.earliest.keys().map(|it| self.player.keys_at(it.state.cell));
             let found: Keys = found.collect();
             if keys.contains(found) {

@@ -13,11 +13,11 @@ use crate::navigator::Navigator;
 use crate::sim::{Agent, Command, EventKind, Recording, Sim, State};
 
 pub(super) const MINUTE: Moment = 60 * Sim::TICKS_PER_SECOND;
-pub(super) const HOUR: Moment = Playtest::MOST_TICKS as Moment;
+pub(super) const HOUR: Moment = Playtest::MAX_TICKS as Moment;
 /// How often a run that fails when played is searched for again, with that failure known.
-pub(super) const MOST_TRIES: usize = 24;
+pub(super) const MAX_TRIES: usize = 24;
 /// The most steps in all the blind runs together. Above this, their starts are sampled evenly.
-const MOST_BLIND_STEPS: usize = 4_000_000;
+const MAX_BLIND_STEPS: usize = 4_000_000;
 
 pub(super) struct Tester<'a> {
     pub(super) navigator: &'a Navigator,
@@ -110,7 +110,7 @@ impl<'a> Tester<'a> {
     pub(super) fn trial(&mut self, end: Moment) -> Result<Trial<'a>, PlaytestError> {
         let (pace, mut watch) = (self.pace(end), self.watch(&self.guards, end)?);
         let mut result = Err(Failure::Noticed(self.player.start.cell));
-        for _ in 0..MOST_TRIES {
+        for _ in 0..MAX_TRIES {
             let plan = match Search::new(&watch, &pace, &mut self.player).run()? {
                 Ok(plan) => plan,
                 // The search can miss a gap of less than a tick that a blind run happens to hit.
@@ -146,7 +146,7 @@ impl<'a> Tester<'a> {
         // Leave out the starts that are too late to reach the goal even with no guards.
         let alone = Search::new(&nobody, pace, &mut self.player);
         starts.truncate(starts.partition_point(|&it| alone.blind_run(way, it).is_some()).max(1));
-        let spacing = 1 + starts.len() * way.len() / MOST_BLIND_STEPS;
+        let spacing = 1 + starts.len() * way.len() / MAX_BLIND_STEPS;
         let search = Search { watch, ..alone };
         let tried = starts.into_iter().step_by(spacing);
         let count = tried.len();

@@ -43,7 +43,7 @@ impl Playtest {
         ticks: Option<u64>,
         wants_margin: bool,
     ) -> Result<Self, PlaytestError> {
-        if ticks.is_some_and(|ticks| ticks > Self::MOST_TICKS) {
+        if ticks.is_some_and(|ticks| ticks > Self::MAX_TICKS) {
             return Err(PlaytestError::TooLong);
         }
         let ticks = ticks.map(|ticks| (ticks as Moment).max(1));

@@ -14,10 +14,10 @@ use crate::grid::{Area, Cell, Grid, Point};
 use crate::sim::{CatchRange, Leg, Sim, Trail};
 
 /// The most bytes, roughly, that may be kept.
-const MOST_BYTES: usize = 400 << 20;
+const MAX_BYTES: usize = 400 << 20;
 /// Once the memory that grows with time is above this, its rate is used to predict whether the
 /// whole recording will fit.
-const BYTES_TO_PREDICT_FROM: usize = MOST_BYTES / 64;
+const BYTES_TO_PREDICT_FROM: usize = MAX_BYTES / 64;
 
 /// An agent that hunts the player, and what has been recorded of it.
 struct Guard {
@@ -126,7 +126,7 @@ impl<'a> Watch<'a> {
             let can_predict =
                 self.bytes.growing > BYTES_TO_PREDICT_FROM && moment >= Sim::TICKS_PER_SECOND;
             let growth = if can_predict { f64::from(end) / f64::from(moment + 1) } else { 1.0 };
-            if self.bytes.fixed as f64 + self.bytes.growing as f64 * growth > MOST_BYTES as f64 {
+            if self.bytes.fixed as f64 + self.bytes.growing as f64 * growth > MAX_BYTES as f64 {
                 return Err(PlaytestError::TooLarge);
             }
             sim.tick();
@@ -232,7 +232,7 @@ impl<'a> Watch<'a> {
                     bytes += all.bytes();
                     self.record_mut(size.at(cell)).body_seen = all;
                 }
-                if self.bytes() + bytes > MOST_BYTES {
+                if self.bytes() + bytes > MAX_BYTES {
                     return Err(PlaytestError::TooLarge);
                 }
             }

@@ -54,7 +54,7 @@ impl Playtest {
         else {
             return String::new();
         };
-        let or_more = if margin == Self::MOST_MARGIN { " or more" } else { "" };
+        let or_more = if margin == Self::MAX_MARGIN { " or more" } else { "" };
         let person = if navigator.level().settings().agents[self.player].turns {
             "with turns, there is time to think".to_owned()
         } else {
@@ -69,7 +69,7 @@ impl Playtest {
             sentences.push(format!(
                 "That margin is set by {guard}, at {at}, {when:.1} s into the safest run."
             ));
-        } else if margin < Self::MOST_MARGIN {
+        } else if margin < Self::MAX_MARGIN {
             sentences.push("That margin is set by the time that was searched.".to_owned());
         }
         let [safe, fast] = [safest, fastest].map(|run| Sim::seconds(run.recording.ticks()));

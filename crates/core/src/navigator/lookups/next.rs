@@ -16,12 +16,12 @@ const DETOUR: f64 = 1.3;
 /// A way may cost this much more on top of [`DETOUR`], so that a short way gets no stop of its own.
 const DETOUR_SLACK: f64 = 2.0;
 /// The most cells that are searched only to see whether ways from the stops are detours.
-const MOST_FOR_DETOURS: usize = 30_000_000;
+const MAX_FOR_DETOURS: usize = 30_000_000;
 /// Trips are only shortened if the targets times the cells is at most this, since every trip is
 /// measured again for each stop that is added.
-const MOST_TRIPS: usize = 250_000;
+const MAX_TRIPS: usize = 250_000;
 /// The most stops that [`shorten_trips`] adds.
-const MOST_ROUNDS: usize = 32;
+const MAX_ROUNDS: usize = 32;
 /// What each leg counts for beyond its cost, so that the fewest waypoints win a tie.
 const PER_LEG: f64 = 1e-6;
 /// How many legs can be followed in the time that searching one cell takes.
@@ -77,7 +77,7 @@ pub(super) fn connect(
 ) -> Result<(), TooMany> {
     let cells = goals.len().saturating_mul(stops.grid.size().area());
     // Shortening detours is optional, so half of the work is kept for connecting.
-    let for_detours = (work.left() / 2).clamp(1, MOST_FOR_DETOURS);
+    let for_detours = (work.left() / 2).clamp(1, MAX_FOR_DETOURS);
     let (stride, mut is_first_pass) = (cells.div_ceil(for_detours), true);
     let mut has_new = stops.join_new();
     // A stop that is added for one goal needs a way to the others too.
@@ -153,10 +153,10 @@ pub(super) fn shorten_trips(
     zones: &Zones,
     work: &mut Work,
 ) -> Result<(), TooMany> {
-    if targets.len().saturating_mul(stops.grid.size().area()) > MOST_TRIPS {
+    if targets.len().saturating_mul(stops.grid.size().area()) > MAX_TRIPS {
         return Ok(());
     }
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let Some(cell) = worst_cell(stops, goals, zones, work)? else { break };
         stops.add(cell);
         connect(stops, targets, zones, work)?;

@@ -35,8 +35,8 @@ pub(super) struct Stops<'a> {
 
 impl<'a> Stops<'a> {
     /// Up to this many stops, every pair is tried for a leg.
-    const MOST_PAIRED: usize = 500;
-    /// Beyond `MOST_PAIRED`, a new stop is tried with this many nearest stops, and along the
+    const MAX_PAIRED: usize = 500;
+    /// Beyond `MAX_PAIRED`, a new stop is tried with this many nearest stops, and along the
     /// level's links.
     const NEAREST_PAIRED: usize = 24;
 
@@ -112,7 +112,7 @@ impl<'a> Stops<'a> {
         self.joined.iter().for_each(|&stop| is_new[stop] = false);
         for stop in (0..is_new.len()).filter(|&stop| is_new[stop]) {
             let (mut others, cell) = (self.joined.clone(), self.all[stop].cell);
-            if others.len() >= Self::MOST_PAIRED {
+            if others.len() >= Self::MAX_PAIRED {
                 let distance = |&other: &usize| (self.all[other].cell.steps_to(cell), other);
                 others.select_nth_unstable_by_key(Self::NEAREST_PAIRED, distance);
                 others.truncate(Self::NEAREST_PAIRED);

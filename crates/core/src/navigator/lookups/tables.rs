@@ -11,14 +11,14 @@ use crate::navigator::table::pairs;
 use crate::navigator::{Itinerary, LinkRow, Navigator, Profile, TooMany, Trip};
 use crate::waypoints::{Room, WaypointId};
 
-const MOST_CELLS: usize = 2048 * 2048;
+const MAX_CELLS: usize = 2048 * 2048;
 /// The most entries in `next`, which is about 40 MB of JSON.
-const MOST_ENTRIES: usize = 2_000_000;
+const MAX_ENTRIES: usize = 2_000_000;
 /// If the level's waypoints would make more entries, `next` has only those that it needs.
-const MOST_ENTRIES_UNTHINNED: usize = 1_000_000;
+const MAX_ENTRIES_UNTHINNED: usize = 1_000_000;
 /// The most pairs of rooms for which `routes` is made. It grows faster than `next`, which leads to
 /// the same places.
-const MOST_ROUTES: usize = 100_000;
+const MAX_ROUTES: usize = 100_000;
 
 /// What the JSON export holds for finding the way. Stops are numbered by their place in `stops`.
 #[derive(Clone, Debug)]
@@ -70,17 +70,17 @@ impl<'a> Lookups<'a> {
         let is_thorough = effort == Effort::Thorough;
         let profile = agent.map_or(Profile::PLAIN, |agent| navigator.profile_of(agent));
         let (rooms, area) = (navigator.rooms(), navigator.grid().size().area());
-        if area > MOST_CELLS {
+        if area > MAX_CELLS {
             return Err(TooMany::LookupCells);
         }
         let fits = |stops: &Stops<'_>| {
             let entries = stops.all.iter().filter(|stop| stop.is_used).count() * rooms.len();
-            (entries <= MOST_ENTRIES).then_some(()).ok_or(TooMany::LookupEntries)
+            (entries <= MAX_ENTRIES).then_some(()).ok_or(TooMany::LookupEntries)
         };
         let finder = navigator.finder(profile);
         let grid = finder.grid();
         let uses_all =
-            is_thorough && navigator.waypoints().len() * rooms.len() <= MOST_ENTRIES_UNTHINNED;
+            is_thorough && navigator.waypoints().len() * rooms.len() <= MAX_ENTRIES_UNTHINNED;
         let mut stops = Stops::of(navigator, grid, uses_all);
         let goals: Vec<_> = rooms.iter().map(|room| stop_of(room, profile, &mut stops)).collect();
         let keys = keys::add_stops(&mut stops);
@@ -104,7 +104,7 @@ impl<'a> Lookups<'a> {
         }
         fits(&stops)?;
 
-        let has_routes = is_thorough && rooms.len() * rooms.len().saturating_sub(1) <= MOST_ROUTES;
+        let has_routes = is_thorough && rooms.len() * rooms.len().saturating_sub(1) <= MAX_ROUTES;
         let routes = has_routes.then(|| stop_routes(&goals, profile, &mut stops)).transpose()?;
         let column = |(&goal, from_keys): (_, &Vec<_>)| Column::to(&stops, goal, from_keys).next;
         let is_end =

@@ -11,13 +11,13 @@ pub(super) struct Work {
 }
 
 impl Work {
-    const MOST_CELLS: usize = 100_000_000;
+    const MAX_CELLS: usize = 100_000_000;
     /// Setting up a search and reading its result scans the whole grid. Scanning this many cells
     /// takes as long as searching one.
     const SCANNED_PER_SEARCHED: usize = 8;
 
     pub(super) fn new() -> Self {
-        Self { left: Self::MOST_CELLS, field: DistanceField::default() }
+        Self { left: Self::MAX_CELLS, field: DistanceField::default() }
     }
 
     pub(super) const fn left(&self) -> usize {

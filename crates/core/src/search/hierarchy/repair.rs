@@ -49,10 +49,13 @@ impl<W: Weight> TreeRepair<W> {
 
     /// Marks `part` and the parts within it as stale, if they contain a cell that has changed. Any
     /// step that the change affects lies in a leaf together with that cell.
-    pub(super) fn spoil(&mut self, part: usize, cell: Cell) {
+    pub(super) fn invalidate(&mut self, part: usize, cell: Cell) {
         if self.tree.layout.parts[part].rect.contains(cell) {
             self.is_stale[part] = true;
-            self.tree.layout.parts[part].halves.clone().for_each(|half| self.spoil(half, cell));
+            self.tree.layout.parts[part]
+                .halves
+                .clone()
+                .for_each(|half| self.invalidate(half, cell));
         }
     }
 

@@ -91,7 +91,7 @@ fn a_tunnel_can_be_dug_through_solid_rock() {
     let mut hierarchy = made(&grid, 400);
     for cell in (0..239).map(|step| Cell::new((step + 1) / 2, step / 2)) {
         grid.set(cell, Tile::FLOOR);
-        hierarchy.tables.spoil(cell);
+        hierarchy.tables.invalidate(cell);
         hierarchy.advance(&grid, ANY);
         assert_eq!(
             find(&grid, &hierarchy, Cell::new(0, 0), cell).cost(),
@@ -115,7 +115,7 @@ fn a_repair_is_far_less_work_than_the_making_and_the_plan_foretells_both() {
     assert_eq!(hierarchy.bytes(), blueprint.bytes());
 
     grid.set(Cell::new(30, 31), Tile::WALL);
-    hierarchy.spoil(Cell::new(30, 31));
+    hierarchy.invalidate(Cell::new(30, 31));
     let repair = hierarchy.advance(&grid, ANY, ANY);
     assert!(
         0 < repair && repair <= blueprint.work_of_an_edit.min(making / 8),
@@ -163,7 +163,7 @@ proptest! {
         for (index, tile, work) in edits {
             let cell = ends(&grid, [index; 2])[0];
             grid.set(cell, tile);
-            hierarchy.tables.spoil(cell);
+            hierarchy.tables.invalidate(cell);
             hierarchy.advance(&grid, work);
             if hierarchy.tables.is_current() {
                 let [from, to] = ends(&grid, trips[index % trips.len()]);

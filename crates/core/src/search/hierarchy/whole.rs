@@ -85,8 +85,8 @@ impl Hierarchy {
     }
 
     /// Notes that a cell of the grid has changed. That takes next to no time.
-    pub(in crate::search) fn spoil(&mut self, cell: Cell) {
-        either!(&mut self.tables, it => it.spoil(TOP, cell));
+    pub(in crate::search) fn invalidate(&mut self, cell: Cell) {
+        either!(&mut self.tables, it => it.invalidate(TOP, cell));
         self.has_overflowed = false;
     }
 

@@ -11,7 +11,7 @@ use crate::grid::{Cell, Grid};
 /// stays under 64.
 const BYTES_PER_CELL: usize = 53;
 /// The bytes that the graph may take however small the grid is.
-const LEAST_BUDGET: usize = 1 << 16;
+const MIN_BUDGET: usize = 1 << 16;
 /// A grid is cluttered if more than one walkable cell in this many is a jump point.
 const CLUTTER_RATIO: usize = 8;
 /// A graph of at most this many jump points never counts as cluttered.
@@ -20,7 +20,7 @@ const SMALL_GRAPH: usize = 1 << 14;
 /// Builds a [`JumpGraph`] a slice at a time. Its work is counted in cells that A* would expand in
 /// the same time.
 #[derive(Clone, Debug)]
-pub(in crate::search) struct Making {
+pub(in crate::search) struct JumpGraphBuilder {
     graph: JumpGraph,
     stage: Stage,
     budget: usize,
@@ -34,7 +34,7 @@ enum Stage {
     Done,
 }
 
-impl Making {
+impl JumpGraphBuilder {
     /// Begins the graph for a grid that [suits](JumpGraph::suits) jump points, within `budget`
     /// bytes.
     pub(in crate::search) fn new(grid: &Grid, budget: usize) -> Self {
@@ -49,7 +49,7 @@ impl Making {
                 landmark_distances: Vec::new(),
             },
             stage: Stage::Scanning,
-            budget: (grid.size().area() * BYTES_PER_CELL).max(LEAST_BUDGET).min(budget),
+            budget: (grid.size().area() * BYTES_PER_CELL).max(MIN_BUDGET).min(budget),
         }
     }
 

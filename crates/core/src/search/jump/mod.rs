@@ -20,5 +20,5 @@ mod scan;
 
 pub(super) use graph::JumpGraph;
 pub(super) use legs::direct_path;
-pub(super) use making::Making;
+pub(super) use making::JumpGraphBuilder;
 pub(super) use query::JumpSearch;

@@ -8,7 +8,7 @@ use crate::search::{DistanceField, Scratch};
 
 /// The grid with every key that could be fetched from a cell, and the distances from there. Where
 /// steps run one way, it may not be possible to get all of them on one trip.
-pub(crate) fn within_reach(grid: &Grid, from: Cell) -> (Grid, DistanceField) {
+pub(crate) fn with_reachable_keys(grid: &Grid, from: Cell) -> (Grid, DistanceField) {
     let (mut grid, mut field) = (grid.clone(), DistanceField::default());
     loop {
         field.refill_away(&grid, [from]);

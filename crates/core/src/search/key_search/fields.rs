@@ -13,11 +13,11 @@ use crate::grid::{Cell, Grid};
 use crate::search::{DistanceField, Outcome, Path, Scratch};
 
 /// The most distance fields to make. With more, the first route could take longer than by layers.
-const MOST_FIELDS: usize = 64;
+const MAX_FIELDS: usize = 64;
 /// The most junctions, counting those that need a key to stand on, which get no field.
-const MOST_JUNCTIONS: usize = 4 * MOST_FIELDS;
+const MAX_JUNCTIONS: usize = 4 * MAX_FIELDS;
 /// The most keys to fetch. With more, the first route could take longer than by layers.
-const MOST_KEYS: usize = 8;
+const MAX_KEYS: usize = 8;
 /// The bytes that a distance field takes for each cell.
 const BYTES_PER_CELL: usize = 14;
 
@@ -56,14 +56,14 @@ impl KeyFields {
     /// The key fields of a grid, with no field made yet. `None` if they would take more than
     /// `budget` bytes, or there are too many keys or junctions.
     pub(in crate::search) fn of(grid: &Grid, budget: usize) -> Option<Self> {
-        let most = MOST_FIELDS.min(budget / (BYTES_PER_CELL * grid.size().area()));
-        if most == 0 || grid.keys_to_fetch().numbers().count() > MOST_KEYS {
+        let most = MAX_FIELDS.min(budget / (BYTES_PER_CELL * grid.size().area()));
+        if most == 0 || grid.keys_to_fetch().numbers().count() > MAX_KEYS {
             return None;
         }
         let junctions = Junctions::of(grid, None)?;
         let flooded = junctions.cells.iter().filter(|&&cell| grid.is_walkable(cell)).count();
         let fits = flooded << usize::from(grid.is_directed()) <= most
-            && junctions.cells.len() <= MOST_JUNCTIONS;
+            && junctions.cells.len() <= MAX_JUNCTIONS;
         fits.then(|| Self { junctions, fields: OnceLock::new() })
     }
 

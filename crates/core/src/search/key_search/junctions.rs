@@ -40,7 +40,7 @@ pub(super) struct Junctions {
 impl Junctions {
     /// The most junctions. With more, as where a whole lake needs a boat, flooding the layers is as
     /// quick.
-    const MOST: usize = 4096;
+    const MAX_COUNT: usize = 4096;
 
     /// The junctions of a grid, with `start` among them if it is given. `None` if there are too
     /// many.
@@ -56,7 +56,7 @@ impl Junctions {
             hops.filter(|&[from, to]| grid.hop(from, to).is_none() && open.hop(from, to).is_some());
         let all = steps.chain(hops).flatten().chain(grid.cells_to_fetch()).chain(start);
         let cells = Vec::from_iter(all.filter(|&it| open.is_walkable(it)).collect::<BTreeSet<_>>());
-        (cells.len() <= Self::MOST).then(|| Self {
+        (cells.len() <= Self::MAX_COUNT).then(|| Self {
             open,
             numbers: cells.iter().copied().zip(0..).collect(),
             walks: vec![OnceLock::new(); cells.len()],

@@ -66,7 +66,7 @@ impl LayerSearch {
     /// The eight directions, and none.
     const HEADINGS: u32 = 9;
     /// The most nodes that may be held, which comes to 600 MB.
-    const MOST_NODES: usize = (Self::HEADINGS as usize) << 22;
+    const MAX_NODES: usize = (Self::HEADINGS as usize) << 22;
 
     pub(super) fn new(grid: &Grid, turn: u64) -> Self {
         Self { turn, slots: vec![0; grid.size().area()], ..Self::default() }
@@ -154,7 +154,7 @@ impl LayerSearch {
     }
 
     pub(super) const fn is_too_large(&self) -> bool {
-        self.nodes.len() > Self::MOST_NODES
+        self.nodes.len() > Self::MAX_NODES
     }
 
     /// The steps from a source to a settled pose, both included.

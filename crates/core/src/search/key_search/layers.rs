@@ -34,8 +34,8 @@ pub(super) fn most_layers(grid: &Grid) -> usize {
     /// Any grid is allowed the layers of eight keys.
     const ALWAYS_ALLOWED: usize = 1 << 8;
     /// More are allowed while all layers together have at most this many cells.
-    const MOST_CELLS: usize = 1 << 26;
-    (MOST_CELLS / grid.size().area()).max(ALWAYS_ALLOWED)
+    const MAX_CELLS: usize = 1 << 26;
+    (MAX_CELLS / grid.size().area()).max(ALWAYS_ALLOWED)
 }
 
 /// Whether all layers are tried, or only the most promising, which soon gives a path to beat.

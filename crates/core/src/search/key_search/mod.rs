@@ -19,7 +19,7 @@ mod queries;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use bound::{KeyBound, within_reach};
+pub(crate) use bound::{KeyBound, with_reachable_keys};
 pub(super) use fields::KeyFields;
 pub(crate) use milestones::{milestones, pickups, places_passed, turns};
 pub(crate) use queries::KeySearch;

@@ -1,6 +1,6 @@
 //! What can be asked of a key search, each answered by the least work that will do.
 
-use super::bound::{KeyBound, within_reach};
+use super::bound::{KeyBound, with_reachable_keys};
 use super::junctions::Junctions;
 use super::layers::{Layers, OverLimit, Pass};
 use crate::grid::{Cell, Grid, Keys, TurnCost};
@@ -54,7 +54,7 @@ impl<'a> KeySearch<'a> {
         if !with_every_key.is_found() || self.can_follow(&with_every_key) {
             return with_every_key;
         }
-        let (mut open, field) = within_reach(grid, from);
+        let (mut open, field) = with_reachable_keys(grid, from);
         if places().any(|place| field.distance(place).is_none()) {
             return Path::none(Outcome::Unreachable, with_every_key.expanded + field.extent());
         }

@@ -120,7 +120,7 @@ impl Actor {
                 journey::has_shortcut(mover, cx, via, goal, self.orders.routing())
             }
             (Mode::Patrol, None) => {
-                let end = Place::Cell(cx.footing(mover.end()));
+                let end = Place::Cell(cx.standing_cell(mover.end()));
                 journey::has_shortcut(mover, cx, &[], &end, Mode::AStar)
             }
             (_, None) => Some(false),

@@ -233,7 +233,7 @@ impl Actor {
     pub(super) fn leave_wall(&mut self, cx: &Context<'_>) {
         let finder = cx.finder();
         let grid = finder.grid();
-        if grid.footing(self.mover.position()).is_none() {
+        if grid.standing_cell(self.mover.position()).is_none() {
             let cell = self.mover.cell();
             self.put(grid.nearest_walkable(cell).unwrap_or_else(|| grid.size().clamp(cell)));
         }

@@ -10,9 +10,9 @@ use crate::sim::neighbours::Neighbours;
 use crate::sim::trail::Trail;
 
 /// The most legs that one agent plans in a tick.
-const MOST_LEGS: usize = 1024;
+const MAX_LEGS: usize = 1024;
 /// The most legs of no length that one agent plans in a tick.
-const MOST_EMPTY_LEGS: usize = 8;
+const MAX_EMPTY_LEGS: usize = 8;
 /// What a replan is charged on top of its search, in nodes.
 const REPLAN_OVERHEAD: usize = 300;
 
@@ -59,7 +59,7 @@ impl Actor {
     fn plan_afresh(&mut self, cx: &mut Context<'_>, others: &mut Neighbours) {
         let (budget, has_reconsidered) = (cx.planner.budget(), self.must_reconsider(cx));
         if self.inventory.can_collect(cx) {
-            self.inventory.collect_at(cx, cx.footing(self.mover.position()));
+            self.inventory.collect_at(cx, cx.standing_cell(self.mover.position()));
         }
         if has_reconsidered {
             self.reconsider(cx);
@@ -117,9 +117,9 @@ impl Actor {
         }
         let stride = self.mover.stride(cx.spec, cx.tick);
         let most =
-            if self.orders.mode == Mode::Patrol { cx.spec.patrol.len() + 1 } else { MOST_LEGS };
+            if self.orders.mode == Mode::Patrol { cx.spec.patrol.len() + 1 } else { MAX_LEGS };
         let mut empty_legs = 0;
-        for _ in 0..most.min(MOST_LEGS) {
+        for _ in 0..most.min(MAX_LEGS) {
             let end = self.mover.end();
             let is_unplanned = self.progress == Progress::Unplanned;
             if !(is_unplanned || self.progress == Progress::Underway)
@@ -150,7 +150,7 @@ impl Actor {
             };
             let has_more = self.apply_intent(intent, cx);
             empty_legs += usize::from(self.mover.end() == end);
-            if !has_more || empty_legs == MOST_EMPTY_LEGS {
+            if !has_more || empty_legs == MAX_EMPTY_LEGS {
                 return;
             }
         }

@@ -20,15 +20,15 @@ use crate::sim::schema::stored;
 /// in its way.
 const NEAR: f64 = 2.5;
 /// The most steps to the side in a row.
-const MOST_SIDE_STEPS: u32 = 12;
+const MAX_SIDE_STEPS: u32 = 12;
 /// The most times that an agent picks another cell to end on. Without a limit, a pursuer could take
 /// each cell as soon as it is chosen.
-const MOST_CHANGES: u32 = 8;
+const MAX_CHANGES: u32 = 8;
 /// The most ways round that an agent tries without getting nearer. A way is planned by cells, so a
 /// body between cells can still block it.
-const MOST_WAYS: u32 = 8;
+const MAX_WAYS: u32 = 8;
 /// The most cells to look at for a way round, or for a free cell.
-const MOST_CELLS: usize = 20_000;
+const MAX_CELLS: usize = 20_000;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Avoiding {
@@ -93,7 +93,7 @@ impl Avoiding {
             && !mover.stops().iter().any(|stop| stop.is_mandatory)
             && (here.distance(end) <= NEAR
                 || is_held_up && !mover.stops().iter().rev().skip(1).any(Stop::is_significant));
-        if !is_last_stretch || self.changes >= MOST_CHANGES {
+        if !is_last_stretch || self.changes >= MAX_CHANGES {
             return None;
         }
         let goal = cx.cell_at(end);
@@ -136,7 +136,7 @@ impl Avoiding {
             let is_clear = can_cut && body.probe(after.point - here, &walls).is_none();
             return is_clear.then(|| Intent::Detour(1, vec![Stop { point: here, ..next }]));
         }
-        let can_step = self.side_steps < MOST_SIDE_STEPS
+        let can_step = self.side_steps < MAX_SIDE_STEPS
             && potential.step(&mut body, next.point, STEERING_STEP, &all) == Step::Moved
             && (body.position - here).dot(ahead) > -1e-9
             && body.probe(next.point - body.position, &walls).is_none();
@@ -162,23 +162,26 @@ impl Avoiding {
         {
             return None;
         }
-        let (here, footing) = (mover.position(), cx.footing(target));
-        let way =
-            if self.may_try(here, target) { way_round(cx, others, here, footing) } else { None };
+        let (here, standing_cell) = (mover.position(), cx.standing_cell(target));
+        let way = if self.may_try(here, target) {
+            way_round(cx, others, here, standing_cell)
+        } else {
+            None
+        };
         self.squeezing_to = way.is_none().then_some(target);
         let mut stops = way?;
         stops.pop_if(|last| last.point == target);
         Some(Intent::Detour(count, stops))
     }
 
-    /// Counts an attempt to go round, and returns whether it is within [`MOST_WAYS`]. The count
+    /// Counts an attempt to go round, and returns whether it is within [`MAX_WAYS`]. The count
     /// restarts when the agent has come a cell nearer.
     fn may_try(&mut self, from: Point, to: Point) -> bool {
         let distance = from.distance(to);
         self.rounding.take_if(|it| it.to != to || distance <= it.distance - 1.0);
         let rounding = self.rounding.get_or_insert(Rounding { to, distance, ways: 0 });
         rounding.ways = rounding.ways.saturating_add(1);
-        rounding.ways <= MOST_WAYS
+        rounding.ways <= MAX_WAYS
     }
 }
 
@@ -206,14 +209,14 @@ fn way_round(
         let is_clear = move |next: &Cell| {
             let touched = [*next, Cell::new(at.x, next.y), Cell::new(next.x, at.y)];
             let touched = &touched[..if grid.geometry().cells().is_hex() { 1 } else { 3 }];
-            expanded <= MOST_CELLS
+            expanded <= MAX_CELLS
                 && touched.iter().all(|&it| it == at || !others.is_stood_on(it, size))
         };
         on_foot(grid, at).filter(move |(next, _)| is_clear(next))
     };
     let open = grid.least_costs();
     let rest = |&at: &Cell| open.between(at, to);
-    let way = astar(&cx.footing(from), onward, rest, |&at| at == to);
+    let way = astar(&cx.standing_cell(from), onward, rest, |&at| at == to);
     cx.planner.spend(expanded);
     Some(along_cells(grid, from, &way?.0))
 }
@@ -228,7 +231,7 @@ fn nearest_free(
     is_free: impl Fn(Cell) -> bool,
 ) -> Option<Cell> {
     let onward = |&at: &Cell| on_foot(grid, at).filter(move |&(next, _)| grid.is_move(next, at));
-    let most = if cx.planner.budget() == 0 { 0 } else { MOST_CELLS };
+    let most = if cx.planner.budget() == 0 { 0 } else { MAX_CELLS };
     let around = dijkstra_reach(&goal, onward).take(most).inspect(|_| cx.planner.spend(1));
     let mut around = around.skip_while(|it| !is_free(it.node));
     let first = around.next()?;

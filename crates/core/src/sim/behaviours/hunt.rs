@@ -228,7 +228,7 @@ impl Hunt {
             Some(way) if way.is_empty() => self.out_of_reach = Some(self.last_seen),
             None if self.out_of_reach.is_some() => {}
             _ => {
-                self.post.get_or_insert((cx.footing(mover.position()), mover.heading));
+                self.post.get_or_insert((cx.standing_cell(mover.position()), mover.heading));
                 (self.alert, self.out_of_reach) = (Alert::Chasing, None);
                 self.making_for = way.is_some().then_some(self.last_seen);
                 return Pursuit::Take(way.unwrap_or_default());
@@ -274,8 +274,12 @@ impl Hunt {
             && finder.grid().keys_to_fetch().is_empty()
             && cx.planner.has_field_for(self.quarry)
         {
-            let cells =
-                cx.planner.way_to_quarry(finder.grid(), self.quarry, cx.footing(from), target)?;
+            let cells = cx.planner.way_to_quarry(
+                finder.grid(),
+                self.quarry,
+                cx.standing_cell(from),
+                target,
+            )?;
             return Some(along_cells(finder.grid(), from, &cells));
         }
         leg(cx, from, target).map(Result::unwrap_or_default)

@@ -9,7 +9,7 @@ use crate::sim::schema::stored;
 use crate::waypoints::WaypointId;
 
 /// A way must save more than this to count as cheaper, so that rounding causes no replan.
-const LEAST_SAVING: f64 = 1e-6;
+const MIN_SAVING: f64 = 1e-6;
 
 /// The route that an agent was last given for its goal.
 #[derive(Clone, Debug, PartialEq)]
@@ -82,5 +82,5 @@ pub(in crate::sim) fn has_shortcut(
     let (route, finder) = (cx.route(trip, &via, mode)?, cx.finder());
     let cost = leg_cost(finder.grid(), mover.position(), cx.centre(trip.from)) + route.cost;
     let turns = cx.spec.turn_cost * mover.stops().len().saturating_sub(1) as f64;
-    Some(cost < mover.cost(finder.grid()) + turns - LEAST_SAVING)
+    Some(cost < mover.cost(finder.grid()) + turns - MIN_SAVING)
 }

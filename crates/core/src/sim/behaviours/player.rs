@@ -17,7 +17,7 @@ pub(in crate::sim) fn next_cell<'a>(mover: &'a Mover, grid: &Grid) -> (Option<&'
     let next = front.map_or(near, |stop| near.towards(stop.point, 0.5));
     let kept =
         front.filter(|stop| stop.point.distance(near) < LONGEST_STEP || stop.portal.is_some());
-    let cell = kept.map(|stop| grid.cell_at(stop.point)).or_else(|| grid.footing(next));
+    let cell = kept.map(|stop| grid.cell_at(stop.point)).or_else(|| grid.standing_cell(next));
     (kept, cell.unwrap_or(mover.cell()))
 }
 
@@ -78,7 +78,7 @@ pub(in crate::sim) fn take_portal(
 
 /// The course to a cell, or to as near it as can be.
 pub(in crate::sim) fn walk_to(mover: &Mover, cx: &mut Context<'_>, to: Cell) -> Vec<Stop> {
-    let trip = Trip { from: cx.footing(mover.position()), to, room: None };
+    let trip = Trip { from: cx.standing_cell(mover.position()), to, room: None };
     let options = cx.options(Mode::AStar).partial(true);
     let route = cx.router().plan(trip, &[], options);
     along_route(cx, mover.position(), &route)

@@ -12,7 +12,7 @@ use crate::sim::neighbours::Neighbours;
 use crate::sim::schema::stored;
 
 /// The most ticks that a steering agent waits for others to get out of the way.
-const MOST_WAIT_TICKS: u32 = 75;
+const MAX_WAIT_TICKS: u32 = 75;
 /// A waiting agent tries again at this interval in ticks, which is about as often as it would step.
 const RETRY_TICKS: u32 = 5;
 
@@ -53,7 +53,7 @@ impl Steering {
             Ok(trip) => trip,
             Err(reason) => return Intent::GiveUp(reason),
         };
-        if cx.finder().grid().footing(mover.position()).is_none() {
+        if cx.finder().grid().standing_cell(mover.position()).is_none() {
             return Intent::GiveUp(Reason::Stuck(mover.cell()));
         }
         if self.aim.is_none() && cx.router().has_legs(&via, options) {
@@ -102,7 +102,7 @@ impl Steering {
                 (*heading, *allowance) = (body.heading, *allowance - STEERING_STEP);
                 Intent::Go(vec![Stop::at(body.position)], None)
             }
-            Step::Blocked if self.waited < MOST_WAIT_TICKS => {
+            Step::Blocked if self.waited < MAX_WAIT_TICKS => {
                 self.waited += 1;
                 Intent::Wait
             }

@@ -25,7 +25,11 @@ pub(in crate::sim) fn position(grid: &Grid, waypoint: &WaypointSpec, tick: u64) 
     let hit = Obstacles::of_grid(grid).sweep(&Shape::circle(CLEARANCE), middle, offset);
     let point = middle + offset * hit.map_or(1.0, |hit| hit.share);
     // A waypoint does not sway past a ledge, since an agent that met it there could not get back.
-    if grid.has_sides() && grid.obstacle_between(point, middle).is_some() { middle } else { point }
+    if grid.has_barred_sides() && grid.obstacle_between(point, middle).is_some() {
+        middle
+    } else {
+        point
+    }
 }
 
 /// Whether an edit has left an agent that has met a waypoint with no way on to its next stop,
@@ -84,5 +88,8 @@ pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Inten
         next.point
     };
     let step = from.towards(nearer, reach / 2.0);
-    Intent::Detour(0, vec![Stop::at(if grid.footing(step).is_some() { step } else { nearer })])
+    Intent::Detour(
+        0,
+        vec![Stop::at(if grid.standing_cell(step).is_some() { step } else { nearer })],
+    )
 }

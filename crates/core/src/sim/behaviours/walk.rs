@@ -37,7 +37,7 @@ impl Walk {
         cx: &mut Context<'_>,
         rng: &mut impl Rng,
     ) -> Intent {
-        let (here, profile) = (cx.footing(mover.end()), cx.profile());
+        let (here, profile) = (cx.standing_cell(mover.end()), cx.profile());
         let Some(at) = self.at.and_then(|mark| mark.current_id(cx.navigator)) else {
             if cx.planner.budget() == 0 {
                 return Intent::Wait;
@@ -69,7 +69,7 @@ impl Walk {
         link: Option<Draw>,
     ) -> Intent {
         let (cell, profile) = (cx.navigator.graph().cell(id), cx.profile());
-        let end = cx.footing(mover.end());
+        let end = cx.standing_cell(mover.end());
         let to = cx.router().standing_within_reach(end, cell, profile).unwrap_or(cell);
         let from = mover.sway_middle.filter(|_| mover.stops().is_empty()).unwrap_or(end);
         let mut stops = Vec::new();

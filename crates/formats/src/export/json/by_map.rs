@@ -44,7 +44,7 @@ pub(super) fn cut<'a>(
     let options = export.agent.map(|agent| navigator.options_of(&agent.name)).transpose();
     let finder =
         options.and_then(|it| navigator.pathfinder_for(&it.unwrap_or_default().keys(keys())));
-    let finder = finder.map_err(|_| WriteError::Unfaithful)?;
+    let finder = finder.map_err(|_| WriteError::RoundTripFailed)?;
     let all_keys = keys().map(str::to_owned).collect();
     let mut agent = AgentSpec { name: "agent".into(), keys: all_keys, ..AgentSpec::default() };
 

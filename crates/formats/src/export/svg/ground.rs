@@ -75,7 +75,7 @@ pub(super) fn sides(canvas: &mut Canvas, navigator: &Navigator) {
     let grid = navigator.grid();
     let mut walls = String::new();
     let mut arrows = String::new();
-    if !grid.has_sides() || grid.geometry().cells().is_hex() {
+    if !grid.has_barred_sides() || grid.geometry().cells().is_hex() {
         return;
     }
     for cell in grid.size().cells() {

@@ -60,12 +60,20 @@ pub(super) fn unpack(
 type Tiles = Result<Vec<Gid>, Box<dyn Error>>;
 
 fn from_csv(text: &str) -> Tiles {
-    let fields = text.split([',', '\n']).map(str::trim_ascii).filter(|field| !field.is_empty());
-    let gid = |field: &str| match field.parse::<i64>() {
-        Ok(number) => Ok(number.into()),
-        Err(_) => Err(format!("{} is not a tile's number", quoted(field)).into()),
-    };
-    fields.map(gid).collect()
+    let mut tiles = Vec::new();
+    for field in text.as_bytes().split(|&byte| byte == b',' || byte == b'\n') {
+        match field.trim_ascii() {
+            [] => {}
+            // Most cells of most layers are empty.
+            [b'0'] => tiles.push(Gid(0)),
+            field => {
+                let field = str::from_utf8(field)?;
+                let bad = |_| format!("{} is not a tile's number", quoted(field));
+                tiles.push(field.parse::<i64>().map_err(bad)?.into());
+            }
+        }
+    }
+    Ok(tiles)
 }
 
 /// Unpacks at most one tile more than `most_bytes`, which is enough to tell that there are too many.

@@ -212,7 +212,17 @@ impl<'a> Links<'a> {
         if !own.class().is_empty() {
             (base.kind, base.class) = (own.kind, own.class);
         }
+        if own.point
+            || own.ellipse
+            || own.capsule
+            || own.polygon.is_some()
+            || own.polyline.is_some()
+        {
+            (base.point, base.ellipse, base.capsule) = (own.point, own.ellipse, own.capsule);
+            (base.polygon, base.polyline) = (own.polygon, own.polyline);
+        }
         base.properties.values.extend(own.properties.values);
+        base.properties.classes.extend(own.properties.classes);
         Ok(Object {
             id: own.id,
             name: own.name.or(base.name),
@@ -222,10 +232,6 @@ impl<'a> Links<'a> {
             height: own.height.or(base.height),
             rotation: own.rotation.or(base.rotation),
             gid: own.gid.or(base.gid),
-            point: own.point || base.point,
-            ellipse: own.ellipse || base.ellipse,
-            polygon: own.polygon.or(base.polygon),
-            polyline: own.polyline.or(base.polyline),
             ..base
         })
     }
