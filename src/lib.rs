@@ -34,6 +34,28 @@ pub use bungalow_core::{
     analysis, crowd, grid, level, motion, navigator, search, sight, sim, waypoints,
 };
 
+// The program is a part of this library, since cargo begins a library while the crates below it are
+// still being optimised, and a binary only once they are done. It names the library as a game would.
+#[cfg(feature = "cli")]
+extern crate self as bungalow;
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod comparison;
+#[cfg(feature = "cli")]
+mod store;
+#[cfg(feature = "cli")]
+mod tui;
+
+/// Runs the `bungalow` program, with the arguments of this process.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub fn run_program() -> std::process::ExitCode {
+    store::catch_file_size_signal();
+    cli::run()
+}
+
 /// The manual's Rust is run as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
