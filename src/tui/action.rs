@@ -184,13 +184,14 @@ pub(super) enum Action {
     /// Steps the weight of the inspector's heuristic up or down.
     Weight(i32),
     /// Switches the number that the inspector shows in large cells: f, g or h.
-    Figures,
+    NextNodeValue,
     Pen(Pen),
     /// Uses a pen at the cursor.
     Sketch(Pen),
-    /// In the inspector, puts the sketch into the level. When choosing walls, ticks or unticks the
-    /// choice on show.
-    Keep,
+    /// Puts the inspector's sketch into the level.
+    ApplySketch,
+    /// When choosing walls, ticks or unticks the choice on show.
+    ToggleChoice,
 
     Tool(Tool),
     Role(Role),

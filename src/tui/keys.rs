@@ -222,20 +222,20 @@ pub(super) const BINDINGS: &[Binding] = bindings! {
     }
     "Choose the walls" {
         [ChoosingWalls]: [Plain(Down), Plain(Up), Char('j'), Char('k')] => "↑ ↓", |n| Action::Choose([1, -1][n % 2]), "show another choice of walls, as k j do";
-        [ChoosingWalls]: [Char(' ')], |_| Action::Keep, "tick the choice on show, to take several together";
+        [ChoosingWalls]: [Char(' ')], |_| Action::ToggleChoice, "tick the choice on show, to take several together";
         [ChoosingWalls]: DIGITS => "1-9", Action::Pick, "tick a choice, as a click does";
         [ChoosingWalls]: [Enter], |_| Action::Confirm, "open the level with the ticked choices, or the one on show";
     }
     "Inspect a search" {
         [Inspecting]: [Tab], |_| Action::Cycle, "the next method: A*, Dijkstra, greedy and others";
-        [Inspecting]: [Char('f')], |_| Action::Figures, "the number in large cells: f, g or h";
+        [Inspecting]: [Char('f')], |_| Action::NextNodeValue, "the number in large cells: f, g or h";
         [Inspecting]: [Char('e')], |_| Action::Heuristic, "the next heuristic: octile, Manhattan, Euclidean, Chebyshev";
         [Inspecting]: [Char(']'), Char('[')], |n| Action::Weight([1, -1][n]), "give the heuristic more weight, or less";
         [Inspecting]: [Char('w')], |_| Action::Pen(Pen::Wall), "draw walls for the search alone, by dragging";
         [Inspecting]: [Char('m')], |_| Action::Pen(Pen::Mud), "draw mud for the search alone, by dragging";
         [Inspecting]: [Char('#'), Char('~')], |n| Action::Sketch([Pen::Wall, Pen::Mud][n]), "draw a wall or mud at the cursor, or rub it out";
         [Inspecting]: [Char('x')], |_| Action::Delete, "clear the drawing";
-        [Inspecting]: [Char('W')], |_| Action::Keep, "put the drawing into the level";
+        [Inspecting]: [Char('W')], |_| Action::ApplySketch, "put the drawing into the level";
     }
     "Compare the modes" {
         [Comparing]: [Tab], |_| Action::Cycle, "bring the next mode's path to the front";

@@ -277,3 +277,26 @@ fn in_ascii(glyph: char) -> char {
     ];
     STAND_INS.iter().find(|it| it.0.contains(glyph)).map_or('?', |it| it.1)
 }
+
+#[cfg(test)]
+mod tests {
+    use bungalow::formats::{self, Export};
+    use bungalow::navigator::Navigator;
+
+    use super::*;
+
+    #[test]
+    fn an_exported_page_has_the_screens_colours() {
+        let navigator = Navigator::new(formats::parse("@.G").unwrap()).unwrap();
+        let page = Export::new(&navigator).html().unwrap().text;
+        let colours = |it: Theme| {
+            let ground = [it.background, it.text, it.dim, it.floor, it.wall];
+            let accents = [it.amber, it.cyan, it.blue, it.green, it.red, it.violet];
+            let all = ground.into_iter().chain(accents).chain(it.guards);
+            all.map(|colour| colour.to_string().to_lowercase())
+        };
+        for (light, dark) in colours(Theme::LIGHT).zip(colours(Theme::DARK)) {
+            assert!(page.contains(&format!("[fill='{light}'] {{ fill: {dark} }}")), "{light}");
+        }
+    }
+}

@@ -66,7 +66,7 @@ impl View for Walls {
                 self.pick(index);
                 self.tick(index);
             }
-            Action::Keep => self.tick(self.picked),
+            Action::ToggleChoice => self.tick(self.picked),
             Action::Confirm => return Some(Next::Do(Action::Back)),
             Action::Back if stage.is_rereading() => {
                 stage.say("The game is still being read with these walls.");

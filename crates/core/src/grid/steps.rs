@@ -99,6 +99,12 @@ impl Grid {
         starting_on(self.sorted_hops(flow), cell).filter(is_open)
     }
 
+    /// The hops of all portals, sorted by the cell that they are followed from.
+    #[inline]
+    fn sorted_hops(&self, flow: Flow) -> &[Hop] {
+        if flow == Flow::Towards { &self.portals.reversed } else { &self.portals.hops }
+    }
+
     /// Every hop through a portal, whether its ends are walkable or not.
     #[inline]
     pub(crate) fn hops(&self) -> &[Hop] {

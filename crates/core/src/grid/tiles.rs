@@ -7,8 +7,8 @@ use super::census::{Census, Summary, summary_of};
 use super::move_table::{GridView, MoveTable};
 use super::portal::Portals;
 use super::{
-    BitRows, Cell, Cells, Diagonals, FixedPoint, Flow, Geometry, GeometryError, Hop, KeyCells,
-    Keys, Moves, OpenGround, Pay, Portal, Size, Surface, Tile,
+    BitRows, Cell, Cells, Diagonals, FixedPoint, Geometry, GeometryError, Hop, KeyCells, Keys,
+    Moves, OpenGround, Pay, Portal, Size, Surface, Tile,
 };
 
 /// A rectangle of tiles as an agent meets it: with the rules of the board, any portals, and the
@@ -18,7 +18,7 @@ pub struct Grid {
     size: Size,
     geometry: Geometry,
     held: Keys,
-    portals: Portals,
+    pub(super) portals: Portals,
     surfaces: Vec<Surface>,
     needs: KeyCells,
     gives: KeyCells,
@@ -357,11 +357,6 @@ impl Grid {
     #[inline]
     pub(crate) fn solid(&self) -> &BitRows {
         &self.sight().solid
-    }
-
-    #[inline]
-    pub(super) fn sorted_hops(&self, flow: Flow) -> &[Hop] {
-        if flow == Flow::Towards { &self.portals.reversed } else { &self.portals.hops }
     }
 
     /// The cells that need keys.

@@ -246,13 +246,13 @@ impl View for Inspector {
             Action::Pick(method) => self.method = method,
             Action::Heuristic => self.query.next_heuristic(),
             Action::Weight(by) => self.query.change_weight(by),
-            Action::Figures => self.value = self.value.next(),
+            Action::NextNodeValue => self.value = self.value.next(),
             Action::Pen(pen) => self.pen = Some(pen).filter(|&pen| self.pen != Some(pen)),
             Action::Back if self.pen.is_some() => self.pen = None,
             Action::Sketch(pen) => self.draw_at_cursor(pen, stage),
             Action::Confirm if let Some(pen) = self.pen => self.draw_at_cursor(pen, stage),
             Action::Delete => self.sketch.clear(),
-            Action::Keep => self.sketch.keep(stage),
+            Action::ApplySketch => self.sketch.keep(stage),
             _ => return self.query.trip.act(action, stage).then_some(Next::Stay),
         }
         Some(Next::Stay)
@@ -360,9 +360,9 @@ impl View for Inspector {
             }
             if self.sketch.count() > 0 {
                 panel.action(Action::Delete, "clear the drawing");
-                panel.action(Action::Keep, "put it in the level");
+                panel.action(Action::ApplySketch, "put it in the level");
             }
-            panel.action(Action::Figures, &format!("large cells show {}", self.value.name()));
+            panel.action(Action::NextNodeValue, &format!("large cells show {}", self.value.name()));
             panel.heading(self.search.method().name());
         }
         panel.figure("expanded", &self.search.expanded().to_string());
