@@ -218,11 +218,23 @@ fn the_authors_route_may_take_the_key_for_its_own_door() {
     assert_eq!(by_table(&pinned, "Start"), ("A-C-K-D-B".to_owned(), 10.0));
     assert_eq!(by_table(&pinned, "1,0"), ("A-C-K-D-B".to_owned(), 11.0));
     assert_eq!(by_table(&pinned, "0,1"), ("C-K-D-B".to_owned(), 9.0));
+    assert_eq!(pinned.route("A", "B", RouteOptions::by(Mode::Table)).unwrap().cost(), 10.0);
     assert_eq!(findings(&pinned), []);
     assert_one_table(&pinned);
     // Here the door comes before its key, so the computed route is used.
     let door_first = level("['A', 'B', 'D', 'K', 'D', 'B']");
     assert_eq!(by_table(&door_first, "Start"), ("A-B".to_owned(), 6.0));
+}
+
+#[test]
+fn the_authors_route_opens_no_door_for_an_agent_too_big_to_get_the_key() {
+    let level = navigator(&format!(
+        ".A..^..B. / ....^.... / #!#######\n[map]\nfind = false{KEYS}[waypoints]\nK = [1, 2]\n\
+         [rooms]\nStart = 'A'\nEnd = 'B'\n[routes]\nStart.End = ['A', 'K', 'A', 'B']"
+    ));
+    let route = |size| level.route("Start", "End", RouteOptions::by(Mode::Table).size(size));
+    assert_eq!(route(1).unwrap().cost(), 10.0);
+    assert!(!route(2).unwrap().is_found());
 }
 
 #[test]

@@ -61,6 +61,7 @@ impl Extent {
 
     fn add(&mut self, cell: Cell) {
         match self {
+            Self::Cells(cells) if cells.contains(&cell) => {}
             Self::Cells(cells) if cells.len() < Self::MAX_CELLS => cells.push(cell),
             _ => *self = Self::Anywhere,
         }

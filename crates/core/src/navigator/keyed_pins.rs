@@ -12,9 +12,9 @@ impl Router<'_> {
     /// An agent joins the sequence at the nearest point, but no later than the first key.
     pub(super) fn by_keyed_pin(&mut self, trip: Trip, options: Routing) -> Option<Itinerary> {
         let (navigator, graph) = (self.navigator, self.graph(options.profile));
-        let rooms = navigator.room_at(trip.from).zip(trip.room)?;
-        let ends = [rooms.0, rooms.1].map(|room| navigator.rooms()[room].waypoint);
-        let pin = navigator.pins().get(&ends.into()).filter(|pin| !graph.is_open(pin))?;
+        let start = navigator.room_at(trip.from)?;
+        let ends = (navigator.rooms()[start].waypoint, self.goal_waypoint(trip)?);
+        let pin = navigator.pins().get(&ends).filter(|pin| !graph.is_open(pin))?;
         let mut legs = cut_at_keys(graph, pin)?;
 
         let line = EntryLine::new(legs[0].1.to_vec(), navigator.graph(), graph.finder().grid());
@@ -29,10 +29,15 @@ impl Router<'_> {
             let (from, to) =
                 (route.path.last()?.cell(), (index + 1 == legs.len()).then_some(trip.to));
             let profile = graph.profile.with_size(options.profile.size);
-            route = route.then(self.along(from, sequence, Legs::Linked, to, profile).ok()?);
+            let leg = self.along(from, sequence, Legs::Linked, to, profile).ok()?;
+            // A big agent passes by a waypoint that it can't get to, and would lack the key there.
+            if to.is_none() && leg.waypoints().last() != sequence.last().copied() {
+                return None;
+            }
+            route = route.then(leg);
         }
         route.cost += route.turn_costs(navigator.grid(), options);
-        Some(Itinerary { table_entry: Some(rooms).filter(|(from, to)| from != to), ..route })
+        Some(Itinerary { table_entry: trip.table_entry(start), ..route })
     }
 }
 

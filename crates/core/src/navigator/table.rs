@@ -11,7 +11,7 @@ use super::{Itinerary, Navigator, Profile, Router, Routing, TooMany, Trip};
 use crate::grid::Cell;
 use crate::level::Mode;
 use crate::search::{Outcome, with_reachable_keys};
-use crate::waypoints::Room;
+use crate::waypoints::{Room, WaypointId};
 
 /// One entry of the table.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -134,10 +134,7 @@ impl Router<'_> {
         if !can_set_off {
             return None;
         }
-        let last = match trip.room {
-            Some(room) => rooms[room].waypoint,
-            None => self.navigator.waypoint_at(trip.to)?.id,
-        };
+        let last = self.goal_waypoint(trip)?;
         let mut route = Itinerary::starting(trip.from);
         for end in keys_to_go_by(graph, at, last).into_iter().chain([last]) {
             let stops = graph.sequence(at, end)?.into_iter().map(|id| (id, graph.cell(id)));
@@ -145,7 +142,15 @@ impl Router<'_> {
             (at, graph) = (end, graph.after_visiting(end));
         }
         route.cost += route.turn_costs(self.navigator.grid(), options);
-        route.table_entry = trip.room.filter(|&end| end != start).map(|end| (start, end));
+        route.table_entry = trip.table_entry(start);
         Some(route)
+    }
+
+    /// The waypoint of the room that a trip leads to, or else the one on its last cell.
+    pub(super) fn goal_waypoint(&self, trip: Trip) -> Option<WaypointId> {
+        match trip.room {
+            Some(room) => Some(self.navigator.rooms()[room].waypoint),
+            None => Some(self.navigator.waypoint_at(trip.to)?.id),
+        }
     }
 }
