@@ -50,7 +50,7 @@ pub(crate) enum Planning {
     TooLarge,
 }
 
-/// How a hierarchy is to be made, and the work that it will take.
+/// How a hierarchy is to be made, and what that will take.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Estimate {
     pub(crate) design: Design,
@@ -58,6 +58,8 @@ pub(crate) struct Estimate {
     pub(crate) making: i64,
     /// The work of a usual repair after one edit.
     pub(crate) repair: i64,
+    /// The memory that it will take.
+    pub(crate) bytes: usize,
 }
 
 impl Account {

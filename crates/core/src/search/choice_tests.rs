@@ -124,6 +124,25 @@ fn short_trips_need_nothing_prepared_on_a_grid_that_is_being_edited() {
 }
 
 #[test]
+fn where_only_one_engine_fits_each_takes_its_turn() {
+    let bytes_of = |finder: &mut Pathfinder| {
+        finder.prepare();
+        let engines = finder.engines.lock();
+        (engines.jumps().unwrap().bytes(), engines.hierarchy().unwrap().final_bytes())
+    };
+    let (jumps, hierarchy) = bytes_of(&mut Pathfinder::new(hall()));
+    let budget = hierarchy + jumps / 2;
+    let mut finder = Pathfinder::new(hall()).with_memory_budget(budget);
+    for tile in [Tile::WALL, Tile::FLOOR.with_cost(2.0).unwrap()] {
+        finder.prepare();
+        assert!(is_quick(&mut finder) && finder.prepared_bytes() <= budget);
+        finder.set(Cell::new(2, 90), tile);
+        assert!((0..200).any(|_| is_quick(&mut finder)), "{tile}");
+        assert!(finder.engines.lock().hierarchy().is_some());
+    }
+}
+
+#[test]
 fn the_fields_for_keys_count_towards_the_budget() {
     let key = Keys::one(0);
     let grid = Grid::from_fn(Size::new(100, 100).unwrap(), |at| match (at.x, at.y) {

@@ -153,6 +153,12 @@ impl Engines {
             }
         }
         let is_done = loop {
+            // If it fits only without the jump points, it waits for the edit that drops them.
+            if let Planning::Planned(Estimate { bytes, .. }) = self.account.hierarchy
+                && bytes > self.room_for_hierarchy(grid)
+            {
+                break true;
+            }
             match self.make_hierarchy(grid, &mut work) {
                 Status::Failed if self.fall_back(grid, FastEngine::Hierarchy) => {}
                 status => break status != Status::Unfinished,
@@ -197,7 +203,8 @@ impl Engines {
     }
 
     fn make_jumps(&mut self, grid: &Grid, work: &mut usize) -> Status {
-        let budget = self.room_for_engines(grid);
+        let taken = self.hierarchy.as_ref().map_or(0, |hierarchy| hierarchy.bytes());
+        let budget = self.room_for_engines(grid).saturating_sub(taken);
         loop {
             match &mut self.jumps {
                 Jumps::Made(_) => return Status::Ready,
@@ -252,25 +259,25 @@ impl Engines {
 
     /// Plans the hierarchy for the first time, or after it has failed, and charges its price.
     fn plan_hierarchy(&mut self, grid: &Grid) {
-        let (budget, old) = (self.room_for_hierarchy(grid), self.hierarchy.take());
+        let (room, old) = (self.room_for_hierarchy(grid), self.hierarchy.take());
         let scale = match &self.account.hierarchy {
             Planning::Planned(Estimate { design, .. }) if design.scale.suits(grid) => {
                 // It has either outgrown the budget, or met costs that need more bits.
-                design.scale.widened().filter(|_| old.is_none_or(|old| old.fits(budget)))
+                design.scale.widened().filter(|_| old.is_none_or(|old| old.fits(room)))
             }
             _ => Some(Scale::of(grid)),
         };
         let mut planning = Planning::TooLarge;
         if let Some(scale) = scale {
             let blueprint = Blueprint::new(grid, &Cuts::default());
-            let estimate = Estimate {
-                design: Design { cuts: blueprint.cuts.clone(), scale },
-                making: blueprint.work as i64,
-                repair: (blueprint.work_of_an_edit / WORST_TO_USUAL_REPAIR) as i64,
-            };
+            let design = Design { cuts: blueprint.cuts.clone(), scale };
+            let making = blueprint.work as i64;
+            let repair = (blueprint.work_of_an_edit / WORST_TO_USUAL_REPAIR) as i64;
             let hierarchy = Hierarchy::new(blueprint, scale);
-            if hierarchy.fits(budget) {
-                (self.hierarchy, planning) = (Some(hierarchy.into()), Planning::Planned(estimate));
+            let bytes = hierarchy.final_bytes();
+            if bytes <= self.room_for_engines(grid) {
+                planning = Planning::Planned(Estimate { design, making, repair, bytes });
+                self.hierarchy = (bytes <= room).then(|| hierarchy.into());
             }
         }
         self.account.charge_plan(grid, planning);

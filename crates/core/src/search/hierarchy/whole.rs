@@ -79,9 +79,14 @@ impl Hierarchy {
         }
     }
 
+    /// The memory that it will take when it is whole, as far as is known.
+    pub(in crate::search) fn final_bytes(&self) -> usize {
+        self.planned_bytes.max(self.bytes())
+    }
+
     /// Whether it can be made within this much memory, as far as is known.
     pub(in crate::search) fn fits(&self, budget: usize) -> bool {
-        self.planned_bytes.max(self.bytes()) <= budget
+        self.final_bytes() <= budget
     }
 
     /// Notes that a cell of the grid has changed. That takes next to no time.

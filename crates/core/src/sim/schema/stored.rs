@@ -130,7 +130,7 @@ impl<A: Stored, B: Stored> Stored for (A, B) {
 stored! { struct Profile { size, passes_locks, keys, costs } }
 stored! { struct Account { balance, is_edited, jumps_failed, hierarchy } }
 stored! { enum Planning { Unplanned, Planned(estimate), TooLarge } }
-stored! { struct Estimate { design, making, repair } }
+stored! { struct Estimate { design, making, repair, bytes } }
 stored! { struct Design { cuts, scale } }
 stored! { struct Scale { unit, is_directed, is_wide } }
 

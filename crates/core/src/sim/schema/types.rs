@@ -103,7 +103,7 @@ schema! {
     struct Field { quarry: usize, source: Cell, extent: usize, }
     struct Profile { size: usize, passes_locks: bool, keys: Keys, costs: u64, }
     struct Account { balance: i64, hierarchy: Planning, ? is_edited: bool, ? jumps_failed: bool, }
-    struct Estimate { design: Design, making: i64, repair: i64, }
+    struct Estimate { design: Design, making: i64, repair: i64, bytes: usize, }
     struct Design { cuts: Vec<i16>, scale: Scale, }
     struct Scale { unit: u32, is_directed: bool, is_wide: bool, }
 
