@@ -7,8 +7,8 @@ use super::census::{Census, Summary, summary_of};
 use super::move_table::{GridView, MoveTable};
 use super::portal::Portals;
 use super::{
-    BitRows, Cell, Cells, Diagonals, FixedPoint, Geometry, GeometryError, Hop, KeyCells, Keys,
-    Moves, OpenGround, Pay, Portal, Size, Surface, Tile,
+    BitRows, Cell, Cells, Diagonals, FixedPoint, Geometry, GeometryError, KeyCells, Keys, Moves,
+    OpenGround, Pay, Portal, Size, Surface, Tile,
 };
 
 /// A rectangle of tiles as an agent meets it: with the rules of the board, any portals, and the

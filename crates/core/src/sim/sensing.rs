@@ -1,4 +1,5 @@
-//! When a hunter sees its quarry and when it catches it. A run and the playtest both go by this.
+//! When a hunter sees its quarry and when it catches it. The playtest shares the range of a catch, and
+//! records by the same rule which cells are seen, in `analysis/playtest/views.rs`.
 //!
 //! A hunter looks from each cell that it has come onto in a tick, at every cell that the quarry's
 //! body has come onto. It catches the quarry if the two bodies are within reach at any instant.

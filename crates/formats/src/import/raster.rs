@@ -7,7 +7,7 @@ use bungalow_core::grid::{Area, Cell, Geometry, Point, Side, Size};
 use super::scene::{
     Coverage, HALF, Layer, Scene, Tile, cell_containing, corner_of, floor, square_at,
 };
-use super::shape::{Shape, Transform, bounds, distance_to_segment, segments_cross};
+use super::shape::{Shape, Transform, distance_to_segment, segments_cross};
 use crate::{Problem, Result};
 
 /// How far, in cells, an area must reach into a cell to cover it under [`Coverage::Overlap`].
@@ -196,8 +196,9 @@ impl Raster {
                 cells.extend(self.hexagons_under(&area, 0.0)?);
                 continue;
             }
-            let corners = [Point::ZERO, HALF * 2.0].map(|corner| placed.apply(corner));
-            let [low, high] = bounds(corners).unwrap_or_default().map(|at| square_at(at + HALF));
+            let (a, b) =
+                (square_at(placed.origin + HALF), square_at(placed.apply(HALF * 2.0) + HALF));
+            let Area { first: low, last: high } = Area::between(a, b);
             let (columns, rows) = (self.columns(low.x..high.x), self.rows(low.y..high.y));
             self.spend(1 + (1 + columns.len()) * rows.len())?;
             cells.extend(rows.flat_map(|y| columns.clone().map(move |x| Cell::new(x, y))));
