@@ -10,6 +10,12 @@ use serde_json::json;
 use crate::{interleaved, maps};
 
 pub(crate) fn run(folder: Option<&Path>) {
+    // Allocations are counted for one thread, and on one thread the time is CPU time.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    pool.install(|| print_table(folder));
+}
+
+fn print_table(folder: Option<&Path>) {
     println!(
         "{:24}{:>7}{:>8}{:>10}{:>9}{:>14}{:>12}{:>11}",
         "game", "maps", "warps", "cells", "read, s", "check / read", "bytes/cell", "at peak"
