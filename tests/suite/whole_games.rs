@@ -370,6 +370,20 @@ fn each_file_is_read_once_and_listed_and_progress_is_told() {
 }
 
 #[test]
+fn advice_on_a_pinned_route_names_a_cell_in_its_own_map() {
+    let folder = tempfile::tempdir().unwrap();
+    let map = r#"<map width="3" height="2" tilewidth="16" tileheight="16"><layer name="Collision"
+        width="3" height="2"><data encoding="csv">0,1,0, 0,0,0</data></layer></map>"#;
+    let settings = "[source]\nmaps = '*.tmx'\n[waypoints]\nL = 'b:0,0'\nR = 'b:2,0'\n\
+        [rooms]\nWest = 'L'\nEast = 'R'\n[routes]\nWest.East = ['L', 'R']";
+    for (name, text) in [("a.tmx", map), ("b.tmx", map), ("bungalow.toml", settings)] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let error = formats::open(folder.path()).unwrap_err().to_string();
+    assert!(error.contains("b:1,0 is in the way"), "{error}");
+}
+
+#[test]
 fn a_recording_of_a_game_keeps_its_edits_and_its_doors() {
     let level = formats::open(case("games/tiled-coords")).unwrap().navigator.level().clone();
     let edit = Edit::settings(&level, |it| it.agents.push(AgentSpec::new("cat", "wood:2,1")));
