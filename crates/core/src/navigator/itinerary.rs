@@ -15,13 +15,6 @@ pub(crate) struct Trip {
     pub(crate) room: Option<usize>,
 }
 
-impl Trip {
-    /// The two rooms of the table's entry for this trip from the room `start`, if it leads to another.
-    pub(super) fn table_entry(self, start: usize) -> Option<(usize, usize)> {
-        self.room.filter(|&end| end != start).map(|end| (start, end))
-    }
-}
-
 /// How to find a route: [`RouteOptions`](super::RouteOptions) with their names looked up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Routing {

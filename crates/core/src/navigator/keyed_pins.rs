@@ -4,16 +4,19 @@
 
 use super::by_graph::Legs;
 use super::graph_cache::EntryLine;
-use super::{AgentGraph, Itinerary, Router, Routing, Trip};
+use super::{AgentGraph, Itinerary, Profile, Router, Trip};
 use crate::waypoints::WaypointId;
 
 impl Router<'_> {
-    /// The route between two rooms whose pinned sequence is only open with keys that lie along it.
-    /// An agent joins the sequence at the nearest point, but no later than the first key.
-    pub(super) fn by_keyed_pin(&mut self, trip: Trip, options: Routing) -> Option<Itinerary> {
-        let (navigator, graph) = (self.navigator, self.graph(options.profile));
-        let start = navigator.room_at(trip.from)?;
-        let ends = (navigator.rooms()[start].waypoint, self.goal_waypoint(trip)?);
+    /// The route by the sequence that is pinned between two waypoints, if it is only open with keys
+    /// that lie along it. An agent joins it at the nearest point, but no later than the first key.
+    pub(super) fn by_keyed_pin(
+        &mut self,
+        trip: Trip,
+        ends: (WaypointId, WaypointId),
+        profile: Profile,
+    ) -> Option<Itinerary> {
+        let (navigator, graph) = (self.navigator, self.graph(profile));
         let pin = navigator.pins().get(&ends).filter(|pin| !graph.is_open(pin))?;
         let mut legs = cut_at_keys(graph, pin)?;
 
@@ -28,7 +31,7 @@ impl Router<'_> {
         for (index, &(graph, sequence)) in legs.iter().enumerate() {
             let (from, to) =
                 (route.path.last()?.cell(), (index + 1 == legs.len()).then_some(trip.to));
-            let profile = graph.profile.with_size(options.profile.size);
+            let profile = graph.profile.with_size(profile.size);
             let leg = self.along(from, sequence, Legs::Linked, to, profile).ok()?;
             // A big agent passes by a waypoint that it can't get to, and would lack the key there.
             if to.is_none() && leg.waypoints().last() != sequence.last().copied() {
@@ -36,8 +39,7 @@ impl Router<'_> {
             }
             route = route.then(leg);
         }
-        route.cost += route.turn_costs(navigator.grid(), options);
-        Some(Itinerary { table_entry: trip.table_entry(start), ..route })
+        Some(route)
     }
 }
 

@@ -118,39 +118,44 @@ impl Router<'_> {
         field.distance(to).is_some()
     }
 
-    /// The route by an entry of the table, for a trip that need not first join one: that of a small agent
-    /// from a room's waypoint to a waypoint. A pinned sequence with keys serves any trip between its rooms.
+    /// The route by the table's entry from a trip's room to a waypoint. `None` if no links lead there,
+    /// or if the agent must first join the entry, as `by_graph` does.
     pub(super) fn by_entry(&mut self, trip: Trip, options: Routing) -> Option<Itinerary> {
-        if let Some(route) = self.by_keyed_pin(trip, options) {
-            return Some(route);
-        }
-        let rooms = self.navigator.rooms();
+        let (rooms, profile) = (self.navigator.rooms(), options.profile);
         let start = self.navigator.room_at(trip.from)?;
-        let mut at = rooms[start].waypoint;
-        let mut graph = self.graph(options.profile).after_visiting(at);
-        let can_set_off = options.profile.size == 1
-            && graph.cell(at) == trip.from
-            && graph.finder().grid().is_walkable(trip.from);
+        let last = match trip.room {
+            Some(room) => rooms[room].waypoint,
+            None => self.navigator.waypoint_at(trip.to)?.id,
+        };
+        let ends = (rooms[start].waypoint, last);
+        let mut route = self
+            .by_keyed_pin(trip, ends, profile)
+            .or_else(|| self.by_links(trip.from, ends, profile))?;
+        route.cost += route.turn_costs(self.navigator.grid(), options);
+        route.table_entry = trip.room.filter(|&end| end != start).map(|end| (start, end));
+        Some(route)
+    }
+
+    /// The route by the links between two waypoints, fetching keys, if the agent is small and `from`
+    /// is the first waypoint's cell.
+    fn by_links(
+        &self,
+        from: Cell,
+        (mut at, last): (WaypointId, WaypointId),
+        profile: Profile,
+    ) -> Option<Itinerary> {
+        let mut graph = self.graph(profile).after_visiting(at);
+        let can_set_off =
+            profile.size == 1 && graph.cell(at) == from && graph.finder().grid().is_walkable(from);
         if !can_set_off {
             return None;
         }
-        let last = self.goal_waypoint(trip)?;
-        let mut route = Itinerary::starting(trip.from);
+        let mut route = Itinerary::starting(from);
         for end in keys_to_go_by(graph, at, last).into_iter().chain([last]) {
             let stops = graph.sequence(at, end)?.into_iter().map(|id| (id, graph.cell(id)));
             route = route.then(Itinerary::by_links(graph.finder().grid(), stops));
             (at, graph) = (end, graph.after_visiting(end));
         }
-        route.cost += route.turn_costs(self.navigator.grid(), options);
-        route.table_entry = trip.table_entry(start);
         Some(route)
-    }
-
-    /// The waypoint of the room that a trip leads to, or else the one on its last cell.
-    pub(super) fn goal_waypoint(&self, trip: Trip) -> Option<WaypointId> {
-        match trip.room {
-            Some(room) => Some(self.navigator.rooms()[room].waypoint),
-            None => Some(self.navigator.waypoint_at(trip.to)?.id),
-        }
     }
 }
